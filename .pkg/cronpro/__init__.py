@@ -1,0 +1,1 @@
+"""A local-first scheduler for AI agents and people."""

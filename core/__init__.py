@@ -1,0 +1,1 @@
+"""Schedules, their fire times, the store and the life cycle of runs."""

@@ -1,0 +1,115 @@
+"""Time zones by name, and the one place that decides skipped and repeated clock times."""
+
+import re
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from cronpro.core.errors import CronproError, Text
+
+
+@cache
+def zone(name: str) -> tzinfo:
+    """The zone with exactly this name: an IANA one, or an offset such as UTC+8 or UTC+5:30."""
+    offset = re.fullmatch(r"UTC([+-])(1[0-4]|\d)(?::([0-5]\d))?", name)
+    if offset:
+        span = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+        return timezone(-span if offset[1] == "-" else span, name)
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise _unknown(name) from None
+
+
+def find(typed: str) -> str:
+    """The proper name of a zone as someone typed it: asia/tokyo, GMT+08:00, New York."""
+    from unicodedata import normalize
+
+    name = normalize("NFKC", typed).strip()
+    offset = re.fullmatch(r"(?:utc|gmt)?\s*([+-])\s*(\d\d?)(?::?(\d\d))?", name, re.IGNORECASE)
+    if offset:
+        minutes = f":{offset[3]}" if int(offset[3] or 0) else ""
+        name = f"UTC{offset[1]}{int(offset[2])}{minutes}"
+    elif name != "UTC" and not _is_exact(name):
+        name = _spellings().get(name.lower().replace(" ", "_"), name)
+    zone(name)
+    return name
+
+
+def _is_exact(name: str) -> bool:
+    # A file system that ignores case would open any spelling.
+    if "/" not in name or not all(part[:1].isupper() and not part.isupper() for part in name.split("/")):
+        return False
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        return False
+    return True
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    names = sorted(available_timezones())
+    cities = {name.rpartition("/")[2].lower(): name for name in names if name.count("/") == 1}
+    # The database's own EST and MST never change their clocks, which is not what people mean by them.
+    common = {"beijing": "Asia/Shanghai", "utc": "UTC", "gmt": "UTC"}
+    return cities | {name.lower(): name for name in names} | common | US_ZONES
+
+
+US_ZONES = {
+    f"{letter}{ending}": name
+    for letter, name in {
+        "e": "America/New_York",
+        "c": "America/Chicago",
+        "m": "America/Denver",
+        "p": "America/Los_Angeles",
+    }.items()
+    for ending in ("t", "st", "dt")
+    if f"{letter}{ending}" != "cst"
+}
+
+
+def _unknown(name: str) -> CronproError:
+    from difflib import get_close_matches
+
+    spellings = _spellings()
+    close = get_close_matches(name.lower().replace(" ", "_")[:60], spellings, n=5, cutoff=0.75)
+    nearest = ", ".join(list(dict.fromkeys(spellings[key] for key in close))[:3])
+    hint = (
+        Text(f"Did you mean {nearest}?", f"是不是 {nearest}？")
+        if nearest
+        else Text("Use a name such as Asia/Shanghai or UTC+8.", "请用 Asia/Shanghai 或 UTC+8 这样的名称。")
+    )
+    return CronproError("unknown_timezone", Text(f"Unknown time zone {name!r}.", f"未知时区 {name!r}。"), hint)
+
+
+def wall(day: date, seconds: int, tz: tzinfo) -> datetime:
+    """The clock reading so many seconds into a day. It may be one that never shows, or shows twice."""
+    return datetime.combine(day, time(), tz) + timedelta(seconds=seconds)
+
+
+def instants(reading: datetime) -> tuple[int, ...]:
+    """Each instant at which the clock shows this reading: none in a gap, two when clocks go back."""
+    first, second = int(reading.timestamp()), int(reading.replace(fold=1).timestamp())
+    if first == second:
+        return (first,)
+    return (first, second) if first < second else ()
+
+
+def instant(reading: datetime) -> int:
+    """When a fixed clock time fires: the first time it shows, or at the end of the gap that skips it."""
+    high, low = int(reading.timestamp()), int(reading.replace(fold=1).timestamp())
+    if high <= low:
+        return high
+    after_gap = datetime.fromtimestamp(high, reading.tzinfo).utcoffset()
+    while low < high:
+        middle = (low + high) // 2
+        if datetime.fromtimestamp(middle, reading.tzinfo).utcoffset() == after_gap:
+            high = middle
+        else:
+            low = middle + 1
+    return high
+
+
+def seconds_of_day(moment: datetime) -> int:
+    return moment.hour * 3600 + moment.minute * 60 + moment.second

@@ -1,0 +1,1 @@
+"""The PEG grammars, by language and concept, and their loader."""

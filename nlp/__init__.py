@@ -1,0 +1,1 @@
+"""From an utterance to jobs, a command, a question or an error."""

@@ -1,0 +1,30 @@
+import os
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# Set before any test module is imported, so that nothing can reach the real home folder.
+_session_home = tempfile.TemporaryDirectory(prefix="cronpro-tests-")
+os.environ.update(HOME=_session_home.name, USERPROFILE=_session_home.name)
+os.environ["XDG_CACHE_HOME"] = os.path.join(_session_home.name, "cache")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A home folder of the test's own, with CRONPRO_HOME inside it and an English locale."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    for name in list(os.environ):
+        if name.startswith(("CRONPRO_", "LC_")) or name in ("LANGUAGE", "XDG_CONFIG_HOME"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))
+    monkeypatch.setenv("CRONPRO_HOME", str(folder / "store"))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    return folder
