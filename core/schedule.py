@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, PlainSerializer, model_validator
 
-from cronpro.core import calendars, cron, zones
+from cronpro.core import calendars, cron, festivals, zones
 from cronpro.core.errors import CronproError
 from cronpro.core.model import Model
 
@@ -104,7 +104,7 @@ class Days(Model):
 
     @model_validator(mode="after")
     def _known_names(self) -> Self:
-        if self.festival and self.festival not in calendars.FESTIVALS:
+        if self.festival and self.festival not in festivals.FESTIVALS:
             raise ValueError(f"unknown festival {self.festival!r}")
         if self.calendar and not calendars.is_known(self.calendar):
             raise ValueError(f"unknown calendar {self.calendar!r}")

@@ -80,7 +80,9 @@ def _unknown(name: str) -> CronproError:
         if nearest
         else Text("Use a name such as Asia/Shanghai or UTC+8.", "请用 Asia/Shanghai 或 UTC+8 这样的名称。")
     )
-    return CronproError("unknown_timezone", Text(f"Unknown time zone {name!r}.", f"未知时区 {name!r}。"), hint)
+    return CronproError(
+        "unknown_timezone", Text(f"Unknown time zone {name!r}.", f"未知时区 {name!r}。"), hint
+    )
 
 
 def wall(day: date, seconds: int, tz: tzinfo) -> datetime:

@@ -1,0 +1,119 @@
+"""Working days, holidays and trading days, from the holidays library.
+
+A calendar is a country's code with an optional region (CN, GB-ENG, US-CA), or an exchange's (XNYS).
+"""
+
+from datetime import date
+from functools import cache
+from typing import TYPE_CHECKING
+
+from cronpro.core.errors import CronproError, Text
+
+if TYPE_CHECKING:
+    from holidays import HolidayBase
+
+_MAINLAND_ZONES = {
+    "PRC",
+    *(f"Asia/{city}" for city in ("Shanghai", "Urumqi", "Chongqing", "Harbin", "Kashgar")),
+}
+
+# These announce their days off year by year, so that rules alone cannot give them.
+_ANNOUNCED_YEARLY = {"CN": "CN", "XSHG": "CN", "XSHE": "CN"}
+
+# With no region, the library keeps only the days that all of the UK shares.
+_USUAL_REGION = {"GB": "GB-ENG", "UK": "GB-ENG"}
+
+_COMMON = {"CN", "US", "XSHG", "XNYS"}
+
+
+def default_calendar(timezone: str, setting: str | None) -> str | None:
+    """The calendar that working days follow where a job names none."""
+    return setting or ("CN" if timezone in _MAINLAND_ZONES else None)
+
+
+def _open(code: str, year: int | None = None) -> "HolidayBase":
+    import holidays
+
+    place, _, region = code.partition("-")
+    if len(place) == 4:
+        return holidays.financial_holidays(code, years=year)
+    return holidays.country_holidays(place, subdiv=region or None, years=year)
+
+
+@cache
+def is_known(code: str) -> bool:
+    if code in _COMMON:
+        return True
+    try:
+        return code.isupper() and bool(_open(code).weekend)
+    except (NotImplementedError, TypeError):
+        return False
+
+
+def find_calendar(typed: str) -> str:
+    """The code of a calendar as someone typed it: us, uk, US-CA, Germany."""
+    from difflib import get_close_matches
+    from unicodedata import normalize
+
+    from holidays.registry import COUNTRIES
+
+    word = normalize("NFKC", typed).strip().upper()
+    codes = {
+        spelling.upper().replace("_", " "): entry[1]
+        for name, entry in COUNTRIES.items()
+        for spelling in (name, *entry)
+    }
+    code = codes.get(word, word)
+    code = _USUAL_REGION.get(code, code)
+    if is_known(code):
+        return code
+    close = ", ".join(dict.fromkeys(codes[name] for name in get_close_matches(word[:40], codes)))
+    raise CronproError(
+        "unknown_calendar",
+        Text(f"Unknown holiday calendar {typed!r}.", f"未知的节假日日历 {typed!r}。"),
+        Text(f"Did you mean {close}?", f"是不是 {close}？")
+        if close
+        else Text("Use a country code, such as CN, US or US-CA.", "请用国家代码，例如 CN、US 或 US-CA。"),
+    )
+
+
+@cache
+def _year(code: str, year: int) -> tuple[frozenset[date], frozenset[date]]:
+    """A year's holidays, and its working days."""
+    calendar = _open(code, year)
+    days_off = frozenset(calendar)
+    days = map(date.fromordinal, range(date(year, 1, 1).toordinal(), date(year, 12, 31).toordinal() + 1))
+    return days_off, frozenset(filter(calendar.is_working_day, days))
+
+
+def is_workday(day: date, code: str | None) -> bool:
+    return day in _year(code, day.year)[1] if code else day.weekday() < 5
+
+
+def is_holiday(day: date, code: str) -> bool:
+    """A public holiday. In China that is the whole break, with the weekend inside it."""
+    days_off = _year(code, day.year)[0]
+    if day in days_off or code != "CN" or is_workday(day, code):
+        return day in days_off
+    for direction in (-1, 1):
+        other = date.fromordinal(day.toordinal() + direction)
+        while not is_workday(other, code):
+            if other in _year(code, other.year)[0]:
+                return True
+            other = date.fromordinal(other.toordinal() + direction)
+    return False
+
+
+def is_kind(day: date, kind: str, code: str | None) -> bool:
+    if kind == "holiday":
+        return code is not None and is_holiday(day, code)
+    return is_workday(day, code) != (kind == "restday")
+
+
+@cache
+def published_through(code: str) -> int | None:
+    """The last year whose days off have been announced; None for a calendar that rules alone decide."""
+    if code not in _ANNOUNCED_YEARLY:
+        return None
+    last: int = max(_open(_ANNOUNCED_YEARLY[code]).special_public_holidays)  # type: ignore[attr-defined]
+    return last
