@@ -1,0 +1,121 @@
+"""Reads the command line, runs one command, and prints its reply as JSON or as a screen."""
+
+import argparse
+import gc
+import os
+import sys
+from typing import NoReturn
+
+from cronpro.cli import output, table
+from cronpro.cli.call import Call, decodable
+from cronpro.core import names, values, views
+from cronpro.core.errors import CronproError, Text
+from cronpro.core.views import Json
+
+_EXIT_CODES = {"ok": 0, "error": 1, "ask": 3, "confirm": 3}
+_USAGE_ERROR = 2
+_INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        hint = Text(f"See `{self.prog} --help`.", f"用法见 `{self.prog} --help`。")
+        raise values.usage(f"{message[:1].upper()}{message[1:]}.", f"参数有误：{message}。", hint)
+
+
+def parser_for(name: str, call: Call) -> argparse.ArgumentParser:
+    command = table.load(name)
+    parser = _Parser(
+        prog=f"cronpro {name}",
+        description=table.COMMANDS[name].in_(call.language),
+        epilog="examples:\n" + "\n".join(f"  cronpro {example}" for example in command.EXAMPLES),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    command.arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def run(arguments: list[str]) -> int:
+    output.use_utf8()
+    # A large store is a great many small objects, none of them garbage.
+    gc.set_threshold(200_000)
+    try:
+        return _run(arguments)
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python would report the closed pipe again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _EXIT_CODES["error"]
+
+
+def _run(arguments: list[str]) -> int:
+    flags = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    call = Call(as_json="--json" in flags)
+    name, *rest = [*(word for word in flags if word != "--json"), *arguments[len(flags) :]] or ["--help"]
+    if name == "help":
+        name, rest = (rest[0], ["--help"]) if rest else ("--help", [])
+    if name in ("-h", "--help", "-V", "--version"):
+        return _about(call, version=name in ("-V", "--version"))
+    try:
+        if name not in table.COMMANDS:
+            raise _unknown_command(name)
+        call.options = parser_for(name, call).parse_intermixed_args(list(map(decodable, rest)))
+        outcome = table.load(name).run(call)
+    except CronproError as error:
+        outcome = views.error(error, call.language)
+    if outcome is None:
+        return _EXIT_CODES["ok"]
+    reply = {"status": "ok"} | outcome
+    notices = call.scheduler.take_notices() if call.uses_store else []
+    reply["notices"] = [views.notice(notice, call.language) for notice in notices]
+    if call.as_json:
+        output.print_json(reply)
+    else:
+        _draw(call, name, reply)
+    return _USAGE_ERROR if reply.get("code") == "usage" else _EXIT_CODES[reply["status"]]
+
+
+def _draw(call: Call, name: str, reply: Json) -> None:
+    from cronpro.cli.screens import messages
+
+    screen = call.screen(for_error=reply["status"] == "error")
+    (messages.error if reply["status"] == "error" else table.load(name).draw)(screen, reply)
+    messages.notices(screen, reply["notices"])
+    screen.flush()
+
+
+def _unknown_command(name: str) -> CronproError:
+    close = ", ".join(names.nearest(name, table.COMMANDS))
+    if name.lower() in ("cancel", "delete", "remove", "rm"):
+        close = "archive"
+    hint = (
+        Text(f"Did you mean {close}?", f"是不是 {close}？")
+        if close and " " not in name
+        else Text(
+            'See `cronpro --help`, or try: cronpro say "…"',
+            '用法见 `cronpro --help`，或试试：cronpro say "…"',
+        )
+    )
+    return values.usage(f"There is no command {name[:60]!r}.", f"没有 {name[:60]!r} 这个命令。", hint)
+
+
+def _about(call: Call, version: bool) -> int:
+    from importlib.metadata import version as version_of
+
+    from cronpro.cli.screens import messages
+
+    summaries = {name: summary.in_(call.language) for name, summary in table.COMMANDS.items()}
+    if call.as_json:
+        about = {"version": version_of("cronpro")} if version else {"commands": summaries}
+        output.print_json({"status": "ok", **about, "notices": []})
+    elif version:
+        print("cronpro", version_of("cronpro"))
+    else:
+        screen = call.screen()
+        messages.overview(screen, summaries)
+        screen.flush()
+    return _EXIT_CODES["ok"]

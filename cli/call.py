@@ -1,0 +1,72 @@
+"""One invocation: its options, the scheduler, and where its output goes."""
+
+import sys
+from argparse import Namespace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cronpro.core import home, values
+from cronpro.core.errors import CronproError, Language
+from cronpro.core.store import settings
+from cronpro.nlp.reading import LONGEST_UTTERANCE
+
+if TYPE_CHECKING:
+    from cronpro.cli.screens.screen import Screen
+    from cronpro.core.service import Scheduler
+    from cronpro.core.views import Viewer
+
+
+class Call:
+    def __init__(self, as_json: bool) -> None:
+        self.as_json = as_json
+        self.options = Namespace()
+        self.uses_store = False
+
+    @cached_property
+    def language(self) -> Language:
+        """The setting or the locale. A command that reads an utterance sets it to that language."""
+        try:
+            return settings.load(home.store_folder()).spoken
+        except CronproError:
+            return settings.Settings().spoken
+
+    @cached_property
+    def scheduler(self) -> "Scheduler":
+        from cronpro.core.service import Scheduler
+
+        self.uses_store = True
+        return Scheduler()
+
+    @property
+    def viewer(self) -> "Viewer":
+        return self.scheduler.viewer(self.language)
+
+    @property
+    def can_prompt(self) -> bool:
+        return not self.as_json and sys.stdin.isatty() and sys.stdout.isatty()
+
+    def screen(self, *, for_error: bool = False) -> "Screen":
+        from cronpro.cli.screens.screen import Screen
+
+        return Screen(self.language, lambda: self.viewer, sys.stderr if for_error else sys.stdout)
+
+    def text(self, words: list[str]) -> str:
+        """The words given, or standard input for `-` or none."""
+        if not words and sys.stdin.isatty():
+            raise values.usage("Give the words, in quotes.", "请给出要说的话，并加上引号。")
+        return self.value(" ".join(words) or "-")
+
+    def value(self, typed: str) -> str:
+        """An option's text, or standard input for `-`."""
+        if typed != "-":
+            return typed
+        # Far enough past every limit on text for it to be refused, without reading an endless pipe.
+        return decodable(sys.stdin.read(4 * LONGEST_UTTERANCE)).strip()
+
+
+def decodable(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise values.usage("The text is not valid UTF-8.", "文本不是有效的 UTF-8 编码。") from None
+    return text

@@ -1,0 +1,1 @@
+"""One module for each command. `cronpro.cli.table` says what a module provides."""

@@ -1,0 +1,81 @@
+import json
+import sys
+from argparse import ArgumentParser
+from contextlib import suppress
+from datetime import datetime
+from functools import cache
+
+from cronpro.cli import output
+from cronpro.cli.call import Call, decodable
+from cronpro.cli.screens import dialogue
+from cronpro.core import home, values, views, zones
+from cronpro.core.errors import CronproError
+from cronpro.core.store import settings
+from cronpro.core.views import PREVIEW_FIRES, Json
+from cronpro.nlp.dialogue import parsing
+from cronpro.nlp.reading import Utterance
+
+EXAMPLES = (
+    'parse "every other Friday at 3pm water the plants"',
+    'parse "下周三晚上8点开会" --now 2030-07-18T10:00 --timezone Asia/Shanghai --json',
+    "parse --batch < phrases.jsonl",
+)
+
+draw = dialogue.reading
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="*", metavar="TEXT", help="the words, or - for standard input")
+    parser.add_argument("--now", metavar="T", help="read as if it were this moment (ISO 8601)")
+    parser.add_argument("--timezone", metavar="ZONE", help="default: the locked zone, else the machine's")
+    parser.add_argument("--count", type=int, default=PREVIEW_FIRES, metavar="N", help="fire times to give")
+    parser.add_argument(
+        "--batch", action="store_true", help="a JSON line in (text, now, timezone, count), a JSON line out"
+    )
+
+
+def run(call: Call) -> Json | None:
+    options = call.options
+    known = settings.Settings.model_construct()
+    with suppress(CronproError):
+        known = settings.load(home.store_folder())
+    usual_zone = cache(lambda: options.timezone or known.timezone or settings.detected_zone())
+    find_zone = cache(zones.find)
+
+    def parse(text: str, now: str | None, timezone: str | None, count: int) -> Json:
+        if not 0 <= count <= parsing.MOST_PREVIEW_FIRES:
+            raise values.bad_value("--count", count, f"1, 5, {parsing.MOST_PREVIEW_FIRES}")
+        zone = find_zone(timezone or usual_zone())
+        moment = datetime.now(zones.zone(zone)).replace(microsecond=0)
+        if typed := now or options.now:
+            moment = values.moment("--now", typed, moment)
+        reply = parsing.parse(Utterance(text, moment, zone, known.holidays), count)
+        return reply | {"now": moment.isoformat(), "timezone": zone}
+
+    if not options.batch:
+        reply = parse(call.text(options.text), None, None, options.count)
+        call.language = reply["language"]
+        return reply
+    if options.text:
+        raise values.usage(
+            "--batch reads standard input, and takes no TEXT.", "--batch 从标准输入读取，不接受 TEXT。"
+        )
+    for line in filter(str.strip, sys.stdin):
+        try:
+            reply = parse(*_request(line, options.count))
+        except CronproError as error:
+            reply = views.error(error, call.language)
+        output.print_json(reply | {"notices": []})
+    return None
+
+
+def _request(line: str, usual_count: int) -> tuple[str, str | None, str | None, int]:
+    request = None
+    with suppress(ValueError, RecursionError):
+        request = json.loads(line)
+    if isinstance(request, dict):
+        match [request.get(field) for field in ("text", "now", "timezone", "count")]:
+            case [str(text), str() | None as now, str() | None as timezone, int() | None as count]:
+                return decodable(text), now, timezone, usual_count if count is None else count
+    example = '{"text": "daily at 9am", "now": "2030-07-18T10:00:00+08:00", "timezone": "UTC", "count": 3}'
+    raise values.bad_value("A --batch line", line.strip(), example)

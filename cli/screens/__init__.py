@@ -1,0 +1,1 @@
+"""What people read. Screens are drawn from the same replies that `--json` prints."""

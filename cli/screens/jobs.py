@@ -1,0 +1,182 @@
+"""One job as a card, and many as a list."""
+
+from datetime import datetime
+
+from cronpro.cli.screens import messages
+from cronpro.cli.screens.screen import Screen, Span
+from cronpro.core import names, words, zones
+from cronpro.core.errors import Text
+from cronpro.core.views import Json
+
+KINDS = {"remind": Text("reminder", "提醒"), "do": Text("task", "任务"), "exec": Text("command", "命令")}
+STATUSES = {
+    "success": (Text("succeeded", "成功"), "green"),
+    "failed": (Text("failed", "失败"), "red"),
+    "unknown": (Text("unknown", "结果未知"), "yellow"),
+    "missed": (Text("missed", "错过"), "yellow"),
+    "skipped": (Text("skipped", "跳过"), "dim"),
+    "running": (Text("running", "执行中"), "cyan"),
+    "retrying": (Text("to be retried", "等待重试"), "yellow"),
+    "waiting": (Text("due", "待领取"), "yellow"),
+}
+_STATES = {
+    "active": (Text("Active", "启用中"), "bold green"),
+    "paused": (Text("Paused", "已暂停"), "bold yellow"),
+    "archived": (Text("Archived", "已归档"), "bold"),
+}
+_PAUSE_REASONS = {
+    "user": Text("paused", "已暂停"),
+    "breaker": Text("kept failing", "连续失败"),
+    "failed": Text("failed", "执行失败"),
+    "unknown": Text("outcome unknown", "结果未知"),
+    "missed": Text("time passed", "时间已过"),
+}
+
+
+def status(screen: Screen, name: str) -> tuple[str, str]:
+    label, style = STATUSES[name]
+    return label.in_(screen.language), style
+
+
+def percent(rate: float | None) -> str:
+    return "-" if rate is None else f"{rate:.0%}"
+
+
+def card(screen: Screen, job: Json, now: float, fires: int = 3, *, full: bool = False) -> None:
+    t = screen.t
+    traits = [KINDS[job["kind"]].in_(screen.language)]
+    if job["state"] in _STATES:
+        traits.append(_STATES[job["state"]][0].in_(screen.language).lower())
+    screen.line((job["name"], "bold cyan"), (f"  {' · '.join(traits)}", "dim"))
+    rows: list[tuple[str, Span]] = [(t("Task", "内容"), job["task"])] if job["task"] else []
+    if "command" in job:
+        rows += [(t("Command", "命令"), job["command"]), (t("Folder", "目录"), job["folder"])]
+    rows += [
+        (t("When", "时间"), (job["description"], "bold")),
+        (t("Zone", "时区"), words.zone_label(job["timezone"], now)),
+    ]
+    if job["assumptions"]:
+        rows.append((t("Assumed", "默认"), ("\n".join(job["assumptions"]), "yellow")))
+    if job.get("pause_reason") and (job["pause_reason"] != "user" or job["paused_until"]):
+        rows.append((t("Paused", "暂停"), (_pause(screen, job), "yellow")))
+    if job["next"]:
+        rows.append((t("Next", "接下来"), fire_times(screen, job["next"][:fires], job["timezone"], now)))
+    if year := job.get("provisional_from"):
+        note = t(
+            f"Dates from {year} on are provisional: those holidays are not published yet.",
+            f"{year} 年起的节假日安排尚未公布，届时的日期是暂定的。",
+        )
+        rows.append((t("Note", "注意"), note))
+    screen.fields(rows + (_record(screen, job) if full else []))
+
+
+def fire_times(screen: Screen, fires: list[str], timezone: str, now: float) -> str:
+    stamps = [datetime.fromisoformat(fire).timestamp() for fire in fires]
+    lines = [words.moment(stamp, zones.zone(timezone)).in_(screen.language) for stamp in stamps]
+    wait = words.relative(stamps[0] - now)
+    lines[0] += screen.t(f"  ({wait.en})", f"（{wait.zh}）")
+    return "\n".join(lines)
+
+
+def _pause(screen: Screen, job: Json) -> str:
+    if not job["paused_until"]:
+        return _PAUSE_REASONS[job["pause_reason"]].in_(screen.language)
+    until = screen.when(screen.local(job["paused_until"]))
+    return screen.t(f"until {until}", f"至 {until}")
+
+
+def _record(screen: Screen, job: Json) -> list[tuple[str, Span]]:
+    t, policy = screen.t, job["policy"]
+    rows: list[tuple[str, Span]] = []
+    if job["skips"]:
+        spans = (dict.fromkeys(screen.when(screen.local(end)) for end in skip) for skip in job["skips"])
+        rows.append((t("Skipping", "将跳过"), "\n".join(" - ".join(ends) for ends in spans)))
+    if run := job["open_run"]:
+        label, style = status(screen, run["status"])
+        if run["status"] == "retrying":
+            label += f" {screen.when(screen.local(run['ready_at']))}: {run['error'] or ''}".rstrip(": ")
+        rows.append((t("Now", "当前"), (f"{label}  {run['id'] or ''}".strip(), style)))
+    if last := job["last_run"]:
+        label, style = status(screen, last["status"])
+        retries = (
+            t(f", retries: {last['retries']}", f"，重试 {last['retries']} 次") if last["retries"] else ""
+        )
+        finished = screen.when(screen.local(last["finished_at"]))
+        rows.append((t("Last run", "上次"), (f"{finished}  {label}{retries}", style)))
+    if job["success_rate"] is not None:
+        total = job["successes"] + job["failures"]
+        rows.append((t("Success", "成功率"), f"{percent(job['success_rate'])} ({job['successes']}/{total})"))
+    retries, breaker = policy["max_retries"], policy["circuit_breaker"]
+    lease = words.length(policy["timeout"]) if policy["timeout"] else Text("none", "无")
+    handling = [
+        t(f"retries: {retries}", f"最多重试 {retries} 次"),
+        t(f"pauses after {breaker} failed runs in a row", f"连续失败 {breaker} 次后暂停") if breaker else "",
+        t(f"timeout: {lease.en}", f"超时：{lease.zh}"),
+        t("missed fires are dropped", "错过不补") if policy["catch_up"] == "skip" else "",
+    ]
+    return [*rows, (t("Policy", "策略"), t("; ", "；").join(filter(None, handling)))]
+
+
+def changed(screen: Screen, job: Json, verb: Text) -> None:
+    messages.success(screen, verb.in_(screen.language))
+    card(screen, job, screen.viewer.now)
+
+
+def saved(screen: Screen, reply: Json) -> None:
+    for job in reply["jobs"]:
+        screen.gap()
+        changed(
+            screen,
+            job,
+            Text("Saved.", "已保存。") if job["created"] else Text("Already there.", "任务已存在。"),
+        )
+
+
+def _coming(screen: Screen, job: Json) -> Span:
+    if job["open_run"]:
+        return status(screen, job["open_run"]["status"])
+    if job["state"] == "paused":
+        return _pause(screen, job), "yellow"
+    if not job["next"]:
+        return "-"
+    first = screen.local(job["next"][0])
+    return status(screen, "waiting") if first.timestamp() <= screen.viewer.now else screen.when(first)
+
+
+def listing(screen: Screen, reply: Json) -> None:
+    t = screen.t
+    titles = t("NAME,WHEN,NEXT RUN,SUCCESS,TASK", "名称,时间,下次,成功率,内容").split(",")
+    rows: list[list[Span]] = []
+    for state, (label, style) in _STATES.items():
+        if jobs := [job for job in reply["jobs"] if job["state"] == state]:
+            heading: list[Span] = [(f"{label.in_(screen.language)} ({len(jobs):,})", style)]
+            rows += [[], heading] if rows else [heading, [(title, "dim") for title in titles]]
+            rows += [
+                [
+                    (job["name"], "cyan"),
+                    job["description"],
+                    _coming(screen, job),
+                    percent(job["success_rate"]),
+                    job["task"][:200],
+                ]
+                for job in jobs
+            ]
+    screen.table(rows, shrink=(4, 1))
+    if not rows:
+        example = t('"every Monday 10am send the report"', '"每两小时检查收件箱"')
+        screen.line(t("No jobs. Try: cronpro say ", "没有任务。试试：cronpro say "), example)
+    archived = reply["archived"]
+    if archived and not any(job["state"] == "archived" for job in reply["jobs"]):
+        screen.gap()
+        screen.line(
+            (
+                t(f"{archived:,} archived: ", f"另有 {archived:,} 个已归档：") + "cronpro list --archived",
+                "dim",
+            )
+        )
+
+
+def undo(screen: Screen, command: str, job: Json) -> None:
+    screen.line(
+        (screen.t("  To undo: ", "  撤销：") + f"cronpro {command} {names.quoted(job['name'])}", "dim")
+    )

@@ -1,0 +1,61 @@
+"""Errors, notices and the list of commands."""
+
+from cronpro.cli.screens.screen import Screen, inert, width_of
+from cronpro.core.views import Json
+
+_CONTEXT = 16
+
+
+def success(screen: Screen, text: str) -> None:
+    screen.paragraph(("✓ ", "green"), text)
+
+
+def pointer(screen: Screen, reply: Json) -> None:
+    """The utterance, with the words at issue underlined."""
+    if not reply.get("words"):
+        return
+    text, (start, end) = reply["text"], reply["span"]
+    end = min(end, start + 2 * _CONTEXT)
+    before = ("…" if start > _CONTEXT else "") + text[max(start - _CONTEXT, 0) : start]
+    after = text[end : end + _CONTEXT] + ("…" if len(text) > end + _CONTEXT else "")
+    screen.line("    ", before, (text[start:end], "bold"), after)
+    screen.line(" " * (4 + width_of(inert(before))), ("^" * width_of(inert(text[start:end])), "red"))
+
+
+def error(screen: Screen, reply: Json) -> None:
+    screen.paragraph(("✗ ", "red"), reply["message"])
+    pointer(screen, reply)
+    if reply["hint"]:
+        screen.paragraph("  ", reply["hint"])
+
+
+def notices(screen: Screen, news: list[Json]) -> None:
+    if news:
+        screen.gap()
+    for notice in news:
+        screen.paragraph(("! ", "bold yellow"), (notice["message"], "yellow"))
+
+
+def overview(screen: Screen, summaries: dict[str, str]) -> None:
+    screen.line(
+        ("cronpro", "bold"),
+        screen.t(
+            ": say when and what, check the read-back, and it is kept.",
+            "：说出时间和事情，核对无误，即可定时。",
+        ),
+    )
+    screen.gap()
+    screen.line("  cronpro say ", screen.t('"every Monday 10am send the report"', '"每两小时检查收件箱"'))
+    screen.line("  cronpro next")
+    screen.gap()
+    screen.table([(name, "cyan"), summary] for name, summary in summaries.items())
+    screen.gap()
+    screen.paragraph(
+        "",
+        screen.t(
+            "`cronpro COMMAND --help` gives options and examples; `cronpro --version`, the version.\n"
+            "Every command takes --json. Exit codes: 0 done, 1 error, 2 usage, 3 an answer is needed.",
+            "`cronpro 命令 --help` 查看选项和示例，`cronpro --version` 查看版本。\n"
+            "所有命令都支持 --json。退出码：0 完成，1 出错，2 用法有误，3 需要回答。",
+        ),
+    )

@@ -1,0 +1,28 @@
+"""Where cronpro keeps its files. The idle heartbeat loads this, so it imports next to nothing."""
+
+import os
+
+_WORKSPACE = os.path.join("~", ".skill-platform", "workspace")
+
+
+def store_folder() -> str:
+    folder = os.environ.get("CRONPRO_HOME") or os.path.join(_WORKSPACE, "memory", "cron")
+    return os.path.abspath(os.path.expanduser(folder))
+
+
+def memory_file(folder: str) -> str:
+    """The agent's MEMORY.md: beside the usual store, and inside any other."""
+    workspace = os.path.abspath(os.path.expanduser(_WORKSPACE))
+    usual = folder == os.path.join(workspace, "memory", "cron") and not os.environ.get("CRONPRO_HOME")
+    return os.path.join(workspace if usual else folder, "MEMORY.md")
+
+
+def speaks_chinese(setting: str | None) -> bool:
+    """By the language setting, or else the locale."""
+    names = ("LC_ALL", "LC_MESSAGES", "LANG")
+    spoken = setting or next(filter(None, map(os.environ.get, names)), "")
+    if not spoken and os.name == "nt":
+        import locale
+
+        spoken = locale.getlocale()[0] or ""
+    return spoken.lower().startswith(("zh", "chinese"))

@@ -1,0 +1,75 @@
+"""Job names: short, unique, and typeable without quotes."""
+
+import re
+from collections.abc import Container, Iterable
+from itertools import count
+from unicodedata import normalize
+
+from cronpro.core.errors import CronproError, Language, Text
+
+LONGEST_NAME = 64
+_LONGEST_DERIVED = 24
+_HAN = "\u3400-\u9fff"
+_SMALL_WORDS = re.compile(
+    "an?|the|my|our|your|his|her|their|its?|me|us|i|we|to|of|for|and|or|in|on|at|with|about|that|this|is|are"
+    "|be|if|please|some|all|from|by|up"
+)
+_CHINESE_FILLER = re.compile("^(?:请(?![假客求教])|帮我|给我|记得|把|我要|该)+|一下|我的|[了吧啊呀哦]$")
+
+
+def folded(name: str) -> str:
+    """Names that differ only in letter case or width are the same name."""
+    return normalize("NFKC", name).strip().casefold()
+
+
+def checked(name: str) -> str:
+    name = normalize("NFKC", name).strip()
+    if not name or len(name) > LONGEST_NAME or not name.isprintable() or name.startswith("-"):
+        raise CronproError(
+            "usage",
+            Text(f"--name cannot be {name[:70]!r}.", f"--name 不能是 {name[:70]!r}。"),
+            Text(
+                f"Use 1 to {LONGEST_NAME} printable characters that do not start with a dash.",
+                f"请用 1 到 {LONGEST_NAME} 个可见字符，且不以短横线开头。",
+            ),
+        )
+    return name
+
+
+def for_task(task: str, language: Language) -> str:
+    """The task's first few telling words: send-report, 检查收件箱."""
+    text = re.sub(r"https?://(?:www\.)?|['’]s\b|['’]", "", folded(task[:300]))
+    words = [_CHINESE_FILLER.sub("", word) for word in re.findall(rf"[{_HAN}]+|[^\W_{_HAN}]+", text)]
+    words = [word for word in words if word]
+    name = ""
+    for word in ([word for word in words if not _SMALL_WORDS.fullmatch(word)] or words)[:3]:
+        word = word[: 8 if re.match(f"[{_HAN}]", word) else _LONGEST_DERIVED]
+        joined = f"{name}-{word}" if name else word
+        han = len(re.findall(f"[{_HAN}]", joined))
+        if name and (len(joined) + han > _LONGEST_DERIVED or han > 8):
+            break
+        name = joined
+    return name or (Text("job", "任务") if task else Text("alarm", "闹钟")).in_(language)
+
+
+def unique(name: str, taken: Container[str], start: int = 2) -> str:
+    """`taken` holds folded names."""
+    if folded(name) not in taken:
+        return name
+    return next(option for number in count(start) if folded(option := f"{name}-{number}") not in taken)
+
+
+def nearest(typed: str, known: Iterable[str]) -> list[str]:
+    from difflib import get_close_matches
+
+    wanted, spellings = folded(typed)[:LONGEST_NAME], {folded(name): name for name in known}
+    holding = [name for name in spellings if wanted and wanted in name][:3]
+    close = holding or get_close_matches(wanted, spellings, cutoff=0.5)
+    return [spellings[name] for name in close]
+
+
+def quoted(name: str) -> str:
+    """The name as one word of a command that a message suggests."""
+    from shlex import quote
+
+    return name if re.fullmatch(r"[\w.-]+", name) else quote(name)

@@ -1,0 +1,139 @@
+"""settings.json, and the zone's line in the agent's MEMORY.md."""
+
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from unicodedata import normalize
+
+from pydantic import ConfigDict, field_validator
+
+from cronpro.core import calendars, home, words, zones
+from cronpro.core.errors import CronproError, Language, Text
+from cronpro.core.model import Model
+from cronpro.core.store import files
+
+_ZONE_LINE = re.compile(
+    r"^(?P<lead>\ufeff?[ \t]*(?:[-*+][ \t]+)?\**(?:time ?zone|时区)\**[ \t]*[:：]\**[ \t]*)"
+    r"`?(?P<zone>[\w/+:-]+)`?(?:[ \t]*[(（](?:UTC|GMT)[^)）\r\n]*[)）])?",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def _language(typed: str) -> str:
+    word = normalize("NFKC", typed).strip().lower()
+    if re.fullmatch(r"zh([-_].*)?|chinese|中文", word):
+        return "zh"
+    if re.fullmatch(r"en([-_].*)?|english|英文", word):
+        return "en"
+    message = Text(
+        f"The language must be en or zh, not {typed!r}.", f"语言只能是 en 或 zh，不能是 {typed!r}。"
+    )
+    raise CronproError("unknown_language", message)
+
+
+# What `config` can set: a field of Settings, with the reader of its typed value.
+READERS: dict[str, Callable[[str], str]] = {
+    "timezone": zones.find,
+    "language": _language,
+    "holidays": calendars.find_calendar,
+}
+
+
+class Settings(Model):
+    """Keys that a later version wrote are kept."""
+
+    model_config = ConfigDict(extra="allow")
+
+    timezone: str | None = None
+    language: Language | None = None
+    holidays: str | None = None
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str | None) -> str | None:
+        try:
+            return name and zones.find(name)
+        except CronproError as error:
+            raise ValueError(str(error)) from None
+
+    @property
+    def spoken(self) -> Language:
+        return "zh" if home.speaks_chinese(self.language) else "en"
+
+
+def _stored(folder: str) -> Settings:
+    path = os.path.join(folder, "settings.json")
+    content = files.read(path)
+    try:
+        return Settings.model_construct() if content is None else Settings.model_validate_json(content)
+    except ValueError as error:
+        cause = files.fault(error)
+        raise CronproError(
+            "bad_settings",
+            Text(f"Cannot read {path}: {cause}.", f"无法读取 {path}：{cause}。"),
+            Text(
+                "Correct the file, or delete it and set the zone again.",
+                "请修正该文件，或删除后重新设置时区。",
+            ),
+        ) from None
+
+
+def load(folder: str) -> Settings:
+    """Where no zone is locked yet, a zone line in MEMORY.md counts as the lock."""
+    settings = _stored(folder)
+    if settings.timezone is None and (line := _zone_line(_memory(folder))):
+        return settings.model_copy(update={"timezone": zones.find(line["zone"])})
+    return settings
+
+
+def change(folder: str, key: str, value: object, now: float) -> None:
+    with files.locked(folder):
+        settings = _stored(folder).model_copy(update={key: value})
+        if key == "timezone":
+            _remember_zone(folder, words.zone_label(str(value), now))
+        content = settings.model_dump_json(indent=2, exclude_none=True)
+        files.write(os.path.join(folder, "settings.json"), f"{content}\n".encode())
+
+
+def detected_zone() -> str:
+    """The machine's zone. It is only a guess at the user's."""
+    import warnings
+
+    from tzlocal import get_localzone_name
+
+    with warnings.catch_warnings(action="ignore"), suppress(LookupError, ValueError, OSError, CronproError):
+        return zones.find((get_localzone_name() or "UTC").replace("Etc/UTC", "UTC"))
+    return "UTC"
+
+
+def _memory(folder: str) -> str:
+    # Bytes that are not UTF-8, a byte-order mark and line endings must all come back as they were.
+    path = home.memory_file(folder)
+    with (
+        files.explained(path),
+        suppress(FileNotFoundError),
+        open(path, encoding="utf-8", errors="surrogateescape", newline="") as file,
+    ):
+        return file.read()
+    return ""
+
+
+def _zone_line(memory: str) -> re.Match[str] | None:
+    for line in _ZONE_LINE.finditer(memory):
+        with suppress(CronproError):
+            zones.find(line["zone"])
+            return line
+    return None
+
+
+def _remember_zone(folder: str, label: str) -> None:
+    memory = _memory(folder)
+    if line := _zone_line(memory):
+        memory = memory[: line.end("lead")] + label + memory[line.end() :]
+    else:
+        newline = "\r\n" if "\r\n" in memory else "\n"
+        memory += f"{newline if memory and not memory.endswith(chr(10)) else ''}Timezone: {label}{newline}"
+    path = os.path.realpath(home.memory_file(folder))
+    mode = os.stat(path).st_mode & 0o777 if os.path.exists(path) else 0o600
+    files.write(path, memory.encode(errors="surrogateescape"), mode)

@@ -1,0 +1,1 @@
+"""From words to saved jobs: previews, questions, drafts and spoken commands."""
