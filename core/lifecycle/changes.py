@@ -1,0 +1,188 @@
+"""What a user can do to a saved job."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from cronpro.core import agenda, fires, names, values, words, zones
+from cronpro.core.errors import CronproError, Text
+from cronpro.core.jobs import Job, JobSpec
+from cronpro.core.lifecycle import claims, creation, endings, notices
+from cronpro.core.options import Options, applied
+from cronpro.core.schedule import Schedule
+from cronpro.core.store.ledger import Ledger
+
+Verb = Literal["pause", "resume", "archive", "edit", "skip", "run"]
+
+
+class Change(NamedTuple):
+    """`job` is a name or an id. Times with no offset are in the job's zone.
+
+    pause takes `until`; skip, `on` or `fires`; edit, a `schedule` with its `assumptions`, and `options`.
+    """
+
+    verb: Verb
+    job: str
+    until: str | None = None
+    on: str | None = None
+    fires: tuple[int, ...] = ()
+    schedule: Schedule | None = None
+    assumptions: tuple[str, ...] = ()
+    options: Options = Options()
+
+
+def apply(ledger: Ledger, change: Change) -> Job:
+    job = ledger.find(change.job)
+    if job.state == "archived" and change.verb not in ("archive", "resume"):
+        raise CronproError(
+            "archived",
+            Text(f"{job.name} is archived.", f"{job.name} 已归档。"),
+            Text(
+                f"Bring it back with `cronpro resume {names.quoted(job.name)}`, or create it anew.",
+                f"可用 `cronpro resume {names.quoted(job.name)}` 恢复，或重新创建。",
+            ),
+        )
+    _VERBS[change.verb](ledger, job, change)
+    endings.settle(ledger, job)
+    return job
+
+
+def _now(ledger: Ledger, job: Job) -> datetime:
+    return datetime.fromtimestamp(int(ledger.now), zones.zone(job.schedule.timezone))
+
+
+def _pause(ledger: Ledger, job: Job, change: Change) -> None:
+    until = None
+    if change.until is not None:
+        until = int(values.moment("--until", change.until, _now(ledger, job)).timestamp())
+        if until <= ledger.now:
+            raise CronproError("past", Text("The end of the pause has passed.", "暂停的结束时间已经过去了。"))
+    reason = job.pause_reason if until is None else None
+    endings.pause(job, reason or "user", until)
+    endings.withdraw(ledger, job, "paused")
+
+
+def _resume(ledger: Ledger, job: Job, _: Change) -> None:
+    if job.state == "active":
+        # A cursor in the future was left by a clock that has since been set back.
+        job.streak, job.cursor = 0, min(job.cursor, int(ledger.now))
+        return
+    if agenda.next_stamp(job, ledger.now) is None and not job.run:
+        message = Text(
+            f"{job.name} has no fire ahead: its time has passed.", f"{job.name} 的时间已过，不会再触发。"
+        )
+        anew = Text("Create it anew.", "请重新创建。")
+        raise CronproError("past", message, anew if job.state == "archived" else notices.run_or_edit(job))
+    if job.state == "archived":
+        if names.folded(job.name) in ledger.taken_names():
+            raise creation.name_taken(job.name)
+        _refuse_twin(ledger, job)
+    endings.activate(ledger, job, ledger.now)
+
+
+def _archive(ledger: Ledger, job: Job, _: Change) -> None:
+    if job.state != "archived":
+        endings.archive(ledger, job)
+        endings.withdraw(ledger, job, "archived")
+
+
+def _run(ledger: Ledger, job: Job, _: Change) -> None:
+    if job.run is None:
+        claims.open_manual_run(ledger, job)
+    elif job.run.lease_until:
+        job.run_again = True
+    else:
+        job.run.ready_at = min(job.run.ready_at, int(ledger.now))
+
+
+def _skip(ledger: Ledger, job: Job, change: Change) -> None:
+    now, wanted = _now(ledger, job), sorted(change.fires)
+    if change.on is not None:
+        day = values.moment("--on", change.on, now).date()
+        start, stop = (
+            int(values.on_day(day + timedelta(ahead), 0, now.tzinfo).timestamp()) for ahead in (0, 1)
+        )
+        stretches = [(start, stop - 1)]
+    elif not wanted:
+        # All that is overdue would make one run, so it is one fire to skip.
+        first = next((run.start for run in agenda.coming(job, ledger.now)), None)
+        first = first or agenda.next_stamp(job, ledger.now)
+        stretches = [(first, max(first, int(ledger.now)))] if first else []
+    elif fires.tally(job.schedule, wanted[0] - 1, wanted[-1]).count == len(wanted):
+        stretches = [(wanted[0], wanted[-1])]
+    else:
+        stretches = [(fire, fire) for fire in wanted]
+    found = (fires.tally(job.schedule, max(first - 1, job.cursor), last) for first, last in stretches)
+    added = [(tally.first, tally.last) for tally in found if tally.first and tally.last]
+    if not added:
+        raise _nothing_to_skip(ledger, job)
+    merged: list[tuple[int, int]] = []
+    for first, last in sorted([*job.skips, *added]):
+        if merged and first <= merged[-1][1]:
+            first, last = merged[-1][0], max(merged.pop()[1], last)
+        merged.append((first, last))
+    job.skips = tuple(merged)
+
+
+def _nothing_to_skip(ledger: Ledger, job: Job) -> CronproError:
+    hint = None
+    if following := agenda.next_stamp(job, ledger.now):
+        when = words.moment(following, zones.zone(job.schedule.timezone))
+        hint = Text(f"Its next fire is on {when.en}.", f"它的下一次是{when.zh}。")
+    message = Text(f"{job.name} has no fire to skip then.", f"{job.name} 在那时没有可跳过的触发。")
+    return CronproError("nothing_to_skip", message, hint)
+
+
+def _edit(ledger: Ledger, job: Job, change: Change) -> None:
+    if change.schedule is None and change.options == Options():
+        hint = Text(
+            "Give a phrase such as 7pm, or flags such as --task.",
+            "请给出“晚上7点”这样的说法，或 --task 等参数。",
+        )
+        raise values.usage("Nothing to change.", "没有要修改的内容。", hint)
+    spec = applied(
+        job.model_copy(update={"schedule": change.schedule or job.schedule}), change.options, ledger.now
+    )
+    if names.folded(spec.name) != names.folded(job.name) and names.folded(spec.name) in ledger.taken_names():
+        raise creation.name_taken(spec.name)
+    rescheduled = spec.schedule != job.schedule
+    if rescheduled:
+        creation.require_fire(spec.schedule, max(ledger.now, job.cursor))
+        _leave_schedule(ledger, job, spec.schedule)
+    for field in JobSpec.model_fields:
+        setattr(job, field, getattr(spec, field))
+    if rescheduled:
+        job.assumptions = change.assumptions
+        if job.pause_reason in ("failed", "unknown", "missed"):
+            endings.activate(ledger, job, ledger.now)
+    if (key := agenda.key(job)) != job.key:
+        job.key = key
+        _refuse_twin(ledger, job)
+
+
+def _leave_schedule(ledger: Ledger, job: Job, new: Schedule) -> None:
+    """A change of bounds alone keeps what is due or to be skipped."""
+    if (new.timezone, new.rules) == (job.schedule.timezone, job.schedule.rules):
+        return
+    endings.pass_over(ledger, job, ledger.now, "paused" if job.state == "paused" else "edited")
+    if job.skips:
+        ledger.notify(notices.skips_dropped(job))
+        job.skips = ()
+
+
+def _refuse_twin(ledger: Ledger, job: Job) -> None:
+    twin = creation.live_keys(ledger).get(job.key, job.id)
+    if twin != job.id:
+        name = ledger.records[twin]["name"]
+        message = Text(f"{name} already has this task and schedule.", f"{name} 的内容和时间与此相同。")
+        raise CronproError("duplicate", message)
+
+
+_VERBS: dict[Verb, Callable[[Ledger, Job, Change], None]] = {
+    "pause": _pause,
+    "resume": _resume,
+    "archive": _archive,
+    "edit": _edit,
+    "skip": _skip,
+    "run": _run,
+}

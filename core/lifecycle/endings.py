@@ -1,0 +1,135 @@
+"""How fires, runs and jobs end, and what follows. The caller puts the job back in the ledger."""
+
+from typing import NamedTuple
+
+from cronpro.core import agenda
+from cronpro.core.fires import Tally
+from cronpro.core.jobs import Job, LastRun, PauseReason, Run, Status, new_id
+from cronpro.core.lifecycle import notices
+from cronpro.core.store.ledger import Ledger
+
+LONGEST_REPORT = 2_000
+
+
+class Outcome(NamedTuple):
+    """What a claimant reports of an attempt."""
+
+    succeeded: bool
+    error: str | None = None
+    exit_status: int | None = None
+    output: str | None = None
+
+    def details(self) -> dict[str, str | int | None]:
+        return {
+            "error": self.error and self.error[:LONGEST_REPORT],
+            "exit_status": self.exit_status,
+            "output": self.output and self.output[-LONGEST_REPORT:],
+        }
+
+
+def _run(ledger: Ledger, job: Job, **fields: object) -> Run:
+    known = {"job_id": job.id, "job_name": job.name, "timezone": job.schedule.timezone}
+    return Run.model_validate(known | {"finished_at": ledger.now} | fields)
+
+
+def record_unrun(ledger: Ledger, job: Job, tally: Tally, status: Status, reason: str) -> None:
+    if tally.count:
+        span = {"scheduled_at": tally.first, "fires": tally.count, "last_at": tally.last}
+        ledger.record(_run(ledger, job, id=new_id(), status=status, reason=reason, **span))
+
+
+def advance(ledger: Ledger, job: Job, until: float) -> Tally:
+    """Moves the cursor on, recording the fires that were to be skipped. The caller accounts for the rest."""
+    owed = agenda.owed(job, until)
+    record_unrun(ledger, job, agenda.skipped(job, until), "skipped", "requested")
+    job.cursor = max(job.cursor, int(until))
+    job.skips = tuple(skip for skip in job.skips if skip[1] > job.cursor)
+    return owed
+
+
+def pass_over(ledger: Ledger, job: Job, until: float, reason: str) -> None:
+    record_unrun(ledger, job, advance(ledger, job, until), "skipped", reason)
+
+
+def close(ledger: Ledger, job: Job, status: Status, reason: str | None = None, **details: object) -> Run:
+    """Ends the open run."""
+    opened, job.run = job.run, None
+    assert opened
+    if opened.lease_until and opened.attempt_started_at and status != "unknown":
+        details["duration_ms"] = max(round(1000 * (ledger.now - opened.attempt_started_at)), 0)
+    carried = opened.model_dump(include={"id", "scheduled_at", "started_at", "manual", "late", "error"})
+    run = _run(ledger, job, **carried | details, status=status, reason=reason, attempts=opened.attempt)
+    ledger.record(run)
+    if run.attempts:
+        count(ledger, job, run)
+    return run
+
+
+def count(ledger: Ledger, job: Job, run: Run) -> None:
+    """Takes the job's latest run into its streak, its state and the notices."""
+    job.last_run = LastRun(id=run.id, status=run.status, finished_at=run.finished_at, retries=run.retries)
+    spent = job.schedule.is_one_off and agenda.next_stamp(job, job.cursor) is None
+    if run.status == "success":
+        job.successes, job.streak = job.successes + 1, 0
+        if job.state == "paused" and agenda.next_stamp(job, ledger.now) is None:
+            archive(ledger, job)
+        return
+    if run.status == "failed":
+        job.failures, job.streak = job.failures + 1, job.streak + 1
+    if spent and job.state != "archived":
+        pause(job, "failed" if run.status == "failed" else "unknown")
+        ledger.notify(notices.one_off_paused(job, run))
+    elif run.status == "unknown":
+        ledger.notify(notices.unknown(job, run))
+    else:
+        if job.streak == 1:
+            ledger.notify(notices.failed(job, run))
+        if job.state == "active" and 0 < job.policy.circuit_breaker <= job.streak:
+            pause(job, "breaker")
+            ledger.notify(notices.breaker(job, run))
+
+
+def withdraw(ledger: Ledger, job: Job, reason: str) -> None:
+    """Ends a run that is waiting. One that is leased is left to report."""
+    job.run_again = False
+    if job.run and not job.run.lease_until:
+        close(ledger, job, job.run.outcome or "skipped", reason)
+
+
+def pause(job: Job, reason: PauseReason, until: int | None = None) -> None:
+    job.state, job.pause_reason, job.paused_until = "paused", reason, until
+
+
+def activate(ledger: Ledger, job: Job, since: float) -> None:
+    """Nothing from before `since` is caught up."""
+    if job.state == "archived":
+        job.cursor = max(job.cursor, int(since))
+    pass_over(ledger, job, since, "paused")
+    job.state, job.streak = "active", 0
+    job.pause_reason = job.paused_until = job.archived_at = None
+
+
+def archive(ledger: Ledger, job: Job) -> None:
+    pass_over(ledger, job, ledger.now, "paused" if job.state == "paused" else "archived")
+    job.state, job.archived_at, job.skips = "archived", int(ledger.now), ()
+    job.pause_reason = job.paused_until = None
+
+
+def settle(ledger: Ledger, job: Job, *, missed: bool = False) -> None:
+    """Puts the job back. An active one with no next fire and no open run is over.
+
+    `missed` says that its last fire went by without running, which a one-off must not hide.
+    """
+    if (
+        job.state == "active"
+        and not (job.run or job.run_again)
+        and agenda.next_stamp(job, job.cursor) is None
+    ):
+        if missed and job.schedule.is_one_off:
+            pause(job, "missed")
+            ledger.notify(notices.one_off_paused(job, None))
+        else:
+            if job.skips:
+                advance(ledger, job, job.skips[-1][1])
+            archive(ledger, job)
+    ledger.put(job)

@@ -1,0 +1,115 @@
+"""What becomes of an attempt: `done`, `fail`, or a lease that lapses."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from cronpro.core import names
+from cronpro.core.errors import CronproError, Text
+from cronpro.core.jobs import Job, Run, Straggler
+from cronpro.core.lifecycle import claims, endings, notices
+from cronpro.core.lifecycle.endings import Outcome
+from cronpro.core.store.ledger import Ledger
+
+RETRY_DELAYS = (60, 300, 900)
+# A reminder that nobody ever reports must stop at some point.
+_FEWEST_REOFFERS = 3
+
+
+class Report(NamedTuple):
+    """`run` is the finished run, or None while it is open. `recorded` is false for a repeated or stale call."""
+
+    recorded: bool
+    job: Job | None
+    run: Run | None
+
+
+def report(ledger: Ledger, claim_id: str, outcome: Outcome, history: Callable[[], Sequence[Run]]) -> Report:
+    claim_id = names.folded(claim_id)
+    run_id, _, number = claim_id.rpartition("-")
+    attempt = int(number) if number.isdecimal() and len(number) < 6 else 0
+    for raw in ledger.records.values():
+        if "run" in raw and raw["run"]["id"] == run_id and 0 < attempt <= raw["run"].get("attempt", 0):
+            return _report_open(ledger, ledger.job(raw["id"]), attempt, outcome)
+    for run in history():
+        if run.id == run_id and 0 < attempt <= run.attempts:
+            return _report_closed(ledger, run, claim_id, attempt, outcome)
+    raise CronproError(
+        "unknown_run",
+        Text(f"There is no run with the id {claim_id[:60]!r}.", f"没有编号为 {claim_id[:60]!r} 的执行。"),
+        Text("Use the id that `cronpro claim` gave.", "请使用 `cronpro claim` 给出的编号。"),
+    )
+
+
+def _report_open(ledger: Ledger, job: Job, attempt: int, outcome: Outcome) -> Report:
+    run, finished = job.run, None
+    assert run
+    if outcome.succeeded:
+        if run.lease_until and attempt < run.attempt:
+            job.straggler = Straggler(claim_id=run.claim_id, lease_until=run.lease_until)
+            run.lease_until = None
+        finished = endings.close(ledger, job, "success", None, **outcome.details())
+    elif attempt < run.attempt or run.outcome == "failed":
+        return Report(False, job, None)
+    elif _may_repeat(job, job.policy.max_retries):
+        run.error = outcome.error and outcome.error[: endings.LONGEST_REPORT]
+        _offer_again(job, "failed", ledger.now + RETRY_DELAYS[min(attempt, len(RETRY_DELAYS)) - 1])
+    else:
+        finished = endings.close(ledger, job, "failed", None, **outcome.details())
+    carry_on(ledger, job)
+    return Report(True, job, finished)
+
+
+def _report_closed(ledger: Ledger, run: Run, claim_id: str, attempt: int, outcome: Outcome) -> Report:
+    job = ledger.job(run.job_id) if run.job_id in ledger.records else None
+    if job and job.straggler and job.straggler.claim_id == claim_id:
+        job.straggler = None
+        carry_on(ledger, job)
+    resolves = run.status == "unknown" and attempt == run.attempts
+    if run.status == "success" or not (outcome.succeeded or resolves):
+        return Report(False, job, run)
+    status = "success" if outcome.succeeded else "failed"
+    news = {"status": status, "reason": "reported_late", "finished_at": ledger.now} | outcome.details()
+    if run.attempts == 1 and run.started_at and resolves:
+        news["duration_ms"] = max(round(1000 * (ledger.now - run.started_at)), 0)
+    amended = run.model_copy(update=news)
+    ledger.record(amended, replaces=run)
+    ledger.header.notices = [notice for notice in ledger.header.notices if notice.run != run.id]
+    if job:
+        job.failures -= run.status == "failed"
+        if job.last_run and job.last_run.id == run.id:
+            endings.count(ledger, job, amended)
+        else:
+            job.successes += outcome.succeeded
+            job.failures += not outcome.succeeded
+        endings.settle(ledger, job)
+    return Report(True, job, amended)
+
+
+def lapse(ledger: Ledger, job: Job) -> None:
+    """The lease has run out, and nobody knows whether the work was done."""
+    policy = job.policy
+    if job.kind == "remind" and _may_repeat(job, max(policy.max_retries, _FEWEST_REOFFERS)):
+        _offer_again(job, "unknown", int(ledger.now))
+    elif policy.repeat_unknown and _may_repeat(job, max(policy.max_retries, 1)):
+        _offer_again(job, "unknown", int(ledger.now))
+        ledger.notify(notices.unknown(job, None))
+    else:
+        endings.close(ledger, job, "unknown", "lease_lapsed")
+
+
+def _may_repeat(job: Job, most: int) -> bool:
+    run = job.run
+    wanted = job.state == "active" or (job.state == "paused" and run is not None and run.manual)
+    return wanted and run is not None and run.attempt <= most
+
+
+def _offer_again(job: Job, outcome: Literal["failed", "unknown"], at: float) -> None:
+    assert job.run
+    job.run.outcome, job.run.ready_at, job.run.lease_until = outcome, at, None
+
+
+def carry_on(ledger: Ledger, job: Job, *, missed: bool = False) -> None:
+    """Puts the job back, with the run that was asked for while the last one was out."""
+    if job.run_again and not job.run:
+        claims.open_manual_run(ledger, job)
+    endings.settle(ledger, job, missed=missed)

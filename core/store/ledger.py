@@ -1,0 +1,166 @@
+"""jobs.json in memory. Records stay plain JSON until one is asked for, so that a command pays only for those."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ConfigDict, Field
+from pydantic_core import from_json, to_json
+
+from cronpro.core import agenda, names
+from cronpro.core.errors import CronproError, Text
+from cronpro.core.jobs import END_OF_TIME, Job, Moment, Notice, Record, Run
+from cronpro.core.model import Model
+from cronpro.core.store import files, seal
+
+Raw = dict[str, Any]
+
+# Clocks are nudged back by a little all the time.
+CLOCK_SLACK = 60
+
+
+class Entry(Model):
+    """A finished run on its way to runs.json and stats.json. `replaces` is the record that it corrects."""
+
+    sequence: int
+    run: Run
+    replaces: Run | None = None
+
+
+class Receipt(Model):
+    """The jobs that a confirmed draft made or changed."""
+
+    jobs: tuple[str, ...]
+    expires: Moment
+
+
+class Fault(Model):
+    name: str | None
+    cause: str
+
+
+class Header(Record):
+    """All of jobs.json but the jobs. `faults` describe the records that cannot be read, which come last."""
+
+    model_config = ConfigDict(extra="allow")
+
+    version: int = Field(ge=1)
+    written_at: Moment = 0
+    sequence: int = 0
+    journal: list[Entry] = Field(default_factory=list)
+    notices: list[Notice] = Field(default_factory=list)
+    receipts: dict[str, Receipt] = Field(default_factory=dict)
+    faults: list[Fault] = Field(default_factory=list)
+
+
+class Ledger:
+    """The store at one moment, `now`. Change a job with `job`, then `put`."""
+
+    def __init__(self, path: str, content: bytes | None, now: float) -> None:
+        """Raises ValueError if the content is not a store."""
+        self.now = now
+        self.changed = False
+        self.records: dict[str, Raw] = {}
+        self.unreadable: list[Any] = []
+        # Every record, if the seal is broken. `lifecycle.review` sorts them into the two above.
+        self.unchecked: list[Any] | None = None
+        self.finished: list[tuple[Run, Run | None]] = []
+        self.purged: list[str] = []
+        document = {"version": files.FORMAT, "jobs": []} if content is None else from_json(content)
+        if not isinstance(document, dict):
+            raise ValueError("it is not a JSON object")
+        files.refuse_newer(path, document.get("version"))
+        records = document.pop("jobs", None)
+        if not isinstance(records, list):
+            raise ValueError('it has no list of "jobs"')
+        self.header = Header.model_validate({k: v for k, v in document.items() if k not in ("seal", "quiet")})
+        if content is None or seal.is_intact(content):
+            good = len(records) - len(self.header.faults)
+            self.records, self.unreadable = {raw["id"]: raw for raw in records[:good]}, records[good:]
+        else:
+            self.unchecked = records
+
+    def job(self, job_id: str) -> Job:
+        return Job.model_validate(self.records[job_id])
+
+    def jobs(self, *states: str) -> Iterator[Job]:
+        return (Job.model_validate(raw) for raw in self.records.values() if raw["state"] in states)
+
+    def reached(self, field: str, moment: float) -> list[Raw]:
+        """The records whose `due_at` or `upkeep_at` has come by a moment, earliest first."""
+        found = [raw for raw in self.records.values() if raw.get(field, END_OF_TIME) <= moment]
+        return sorted(found, key=lambda raw: raw[field])
+
+    def taken_names(self) -> set[str]:
+        """Folded. An archived job gives up its name."""
+        live = [raw["name"] for raw in self.records.values() if raw["state"] != "archived"]
+        return set(map(names.folded, live + [fault.name for fault in self.header.faults if fault.name]))
+
+    def find(self, name: str) -> Job:
+        """The job with this name or id; failing that, the latest archived one."""
+        if name in self.records:
+            return self.job(name)
+        wanted = names.folded(name)
+        found = [raw for raw in self.records.values() if names.folded(raw["name"]) == wanted]
+        if not found:
+            raise self._not_found(name)
+        return self.job(max(reversed(found), key=lambda raw: raw.get("archived_at", END_OF_TIME))["id"])
+
+    def _not_found(self, name: str) -> CronproError:
+        for fault in self.header.faults:
+            if fault.name and names.folded(fault.name) == names.folded(name):
+                return CronproError("bad_record", fault_text(fault))
+        close = ", ".join(names.nearest(name, (raw["name"] for raw in self.records.values())))
+        return CronproError(
+            "unknown_job",
+            Text(f"There is no job named {name[:70]!r}.", f"没有名为 {name[:70]!r} 的任务。"),
+            Text(f"Did you mean {close}?", f"是不是 {close}？")
+            if close
+            else Text("See `cronpro list`.", "用 `cronpro list` 查看全部任务。"),
+        )
+
+    def put(self, job: Job) -> None:
+        agenda.derive(job)
+        raw = job.model_dump(mode="json", exclude_defaults=True)
+        # A rule's type is its default, and yet is what tells the rules apart.
+        rules = zip(job.schedule.rules, raw["schedule"]["rules"], strict=True)
+        raw["schedule"]["rules"] = [{"type": rule.type, **fields} for rule, fields in rules]
+        self.records[job.id] = raw
+        self.changed = True
+
+    def purge(self, job_id: str) -> None:
+        self.purged.append(self.records.pop(job_id)["name"])
+        self.changed = True
+
+    def record(self, run: Run, replaces: Run | None = None) -> None:
+        self.finished.append((run, replaces))
+        self.changed = True
+
+    def notify(self, notice: Notice) -> None:
+        self.header.notices.append(notice)
+        self.changed = True
+
+    def encode(self) -> bytes:
+        """One record a line, for people who open the file."""
+        header = self.header
+        # A notice that has not been seen gives way to a newer one of its kind.
+        header.notices = list({(notice.code, notice.job): notice for notice in header.notices}.values())
+        header.receipts = {draft: kept for draft, kept in header.receipts.items() if kept.expires > self.now}
+        header.written_at = self.now
+        members = header.model_dump(mode="json", exclude_defaults=True)
+        lines = [b"%s: %s," % (to_json(name), to_json(value)) for name, value in members.items()]
+        records = b",\n".join(map(to_json, [*self.records.values(), *self.unreadable]))
+        wanted = [
+            raw[field] for field in ("due_at", "upkeep_at") for raw in self.records.values() if field in raw
+        ]
+        quiet_until = 0 if header.notices else min(wanted, default=END_OF_TIME)
+        body = b"\n".join([*lines, b'"jobs": [', records, b"]}\n"])
+        return seal.sealed(body, int(self.now) - CLOCK_SLACK + 1, int(quiet_until))
+
+
+def fault_text(fault: Fault) -> Text:
+    name = f" {fault.name!r}" if fault.name else ""
+    return Text(
+        f"The record{name} in jobs.json cannot be read ({fault.cause}). It is kept, and will not run until"
+        " it is corrected there.",
+        f"jobs.json 中的记录{name} 无法读取（{fault.cause}）。记录已保留，修正之前不会执行。",
+    )
