@@ -6,13 +6,13 @@ import os
 import sys
 from typing import NoReturn
 
-from cronpro.cli import output, table
+from cronpro.cli import output, streams, table
 from cronpro.cli.call import Call, decodable
 from cronpro.core import names, values, views
 from cronpro.core.errors import CronproError, Text
 from cronpro.core.views import Json
 
-_EXIT_CODES = {"ok": 0, "error": 1, "ask": 3, "confirm": 3}
+_EXIT_CODES = {"ok": 0, "error": 1, "declined": 1, "ask": 3, "confirm": 3}
 _USAGE_ERROR = 2
 _INTERRUPTED = 130
 
@@ -38,7 +38,7 @@ def parser_for(name: str, call: Call) -> argparse.ArgumentParser:
 
 
 def run(arguments: list[str]) -> int:
-    output.use_utf8()
+    streams.use_utf8()
     # A large store is a great many small objects, none of them garbage.
     gc.set_threshold(200_000)
     try:

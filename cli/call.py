@@ -12,8 +12,9 @@ from cronpro.nlp.reading import LONGEST_UTTERANCE
 
 if TYPE_CHECKING:
     from cronpro.cli.screens.screen import Screen
+    from cronpro.core.lifecycle.changes import Change
     from cronpro.core.service import Scheduler
-    from cronpro.core.views import Viewer
+    from cronpro.core.views import Json, Viewer
 
 
 class Call:
@@ -40,6 +41,10 @@ class Call:
     @property
     def viewer(self) -> "Viewer":
         return self.scheduler.viewer(self.language)
+
+    def change(self, change: "Change") -> "Json":
+        (job,) = self.scheduler.change(change)
+        return {"job": self.viewer.job(job)}
 
     @property
     def can_prompt(self) -> bool:

@@ -2,20 +2,9 @@
 
 import json
 import re
-import sys
-from io import TextIOWrapper
 
 # Control characters, line separators, and the marks that reorder text.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def use_utf8() -> None:
-    """Pipes carry UTF-8 whatever the locale. A terminal keeps its own encoding."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    if isinstance(sys.stdin, TextIOWrapper) and not sys.stdin.isatty():
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape")
 
 
 def print_json(reply: object) -> None:

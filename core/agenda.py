@@ -75,8 +75,8 @@ def derive(job: Job) -> None:
     """Sets the next fire, when a claimant is next wanted, and when time alone next changes the job."""
     next_at = next_stamp(job, job.cursor) if job.state == "active" else None
     run = job.run
-    lease = job.straggler.lease_until if job.straggler else run and run.lease_until
-    due = [] if lease else [next_at, run and run.ready_at]
+    lease = job.straggler.lease_until if job.straggler else run.lease_until if run else None
+    due = [] if lease else [next_at, run.ready_at if run else None]
     upkeep = [lease, job.paused_until]
     if job.archived_at is not None and not lease:
         upkeep.append(job.archived_at + KEEP_ARCHIVES)

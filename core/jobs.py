@@ -28,7 +28,7 @@ def new_id() -> str:
 
 
 class Policy(Model):
-    """How a job's runs are handled. A `circuit_breaker` of 0 never trips; a lease with no `timeout` never lapses."""
+    """A `circuit_breaker` of 0 never trips, and a lease with no `timeout` never lapses."""
 
     max_retries: int = Field(default=3, ge=0, le=100)
     circuit_breaker: int = Field(default=5, ge=0, le=10_000)
@@ -107,7 +107,10 @@ class Straggler(Model):
 
 
 class Job(JobSpec):
-    """A saved job. Every fire up to `cursor` has been accounted for; `skips` are stretches of later ones."""
+    """A saved job. Every fire up to `cursor` has been accounted for; `skips` are stretches of later ones.
+
+    `released_at` is when its latest lease ended.
+    """
 
     model_config = ConfigDict(frozen=False)
 
@@ -123,6 +126,7 @@ class Job(JobSpec):
     run: OpenRun | None = None
     run_again: bool = False
     straggler: Straggler | None = None
+    released_at: Fire = 0
     last_run: LastRun | None = None
     streak: int = 0
     successes: int = 0

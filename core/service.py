@@ -37,7 +37,7 @@ class Cleanup(NamedTuple):
 
 
 class Scheduler:
-    """A method that changes anything is one transaction. A front end ends each interaction with `take_notices`."""
+    """Each change is one transaction. A front end ends each interaction with `take_notices`."""
 
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         self.folder = os.path.abspath(folder) if folder else home.store_folder()
@@ -169,7 +169,7 @@ class Scheduler:
             return reports.report(ledger, claim_id, outcome, lambda: self.store.following(Runs, ledger).runs)
 
     def history(self, name: str | None = None) -> tuple[list[Run], list[Job]]:
-        """Finished runs, newest first, and the jobs with a run open. A purged job's name still finds its runs."""
+        """Finished runs, newest first, and the jobs with a run open. A purged job's name still works."""
         ledger = self.snapshot()
         runs = self.store.following(Runs, ledger).runs[::-1]
         busy = [ledger.job(raw["id"]) for raw in ledger.records.values() if "run" in raw]

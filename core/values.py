@@ -20,6 +20,7 @@ _SECONDS_IN = {
     for spelling in spellings.split()
 }
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_MOST_SHOWN = 10_000
 _YEARS = range(1971, 3000)
 
 
@@ -57,6 +58,13 @@ def duration(option: str, typed: str, shortest: int = 1) -> int:
             f"{option} 必须是整秒，范围是 {shortest}s 到 3660d。",
         )
     return int(seconds)
+
+
+def fire_count(count: int) -> int:
+    """How many fire times to show."""
+    if not 0 <= count <= _MOST_SHOWN:
+        raise bad_value("--count", count, f"1, 5, {_MOST_SHOWN}")
+    return count
 
 
 def clocks(option: str, typed: str) -> tuple[int, ...]:

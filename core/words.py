@@ -18,7 +18,8 @@ def length(seconds: float) -> Text:
         if seconds >= size:
             seconds = round(seconds / unit) * unit
             break
-    left, parts = max(int(seconds), 0), []
+    left = max(int(seconds), 0)
+    parts: list[tuple[str, str]] = []
     for size, english, chinese in _UNITS:
         amount, left = divmod(left, size)
         if amount or (size == 1 and not parts):

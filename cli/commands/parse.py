@@ -43,13 +43,11 @@ def run(call: Call) -> Json | None:
     find_zone = cache(zones.find)
 
     def parse(text: str, now: str | None, timezone: str | None, count: int) -> Json:
-        if not 0 <= count <= parsing.MOST_PREVIEW_FIRES:
-            raise values.bad_value("--count", count, f"1, 5, {parsing.MOST_PREVIEW_FIRES}")
         zone = find_zone(timezone or usual_zone())
         moment = datetime.now(zones.zone(zone)).replace(microsecond=0)
         if typed := now or options.now:
             moment = values.moment("--now", typed, moment)
-        reply = parsing.parse(Utterance(text, moment, zone, known.holidays), count)
+        reply = parsing.parse(Utterance(text, moment, zone, known.holidays), values.fire_count(count))
         return reply | {"now": moment.isoformat(), "timezone": zone}
 
     if not options.batch:

@@ -1,13 +1,24 @@
-"""Readings: previews and questions."""
+"""Previews, questions, and what a dialogue came to."""
 
 from datetime import datetime
 
-from cronpro.cli.screens import jobs, messages
+from cronpro.cli.screens import jobs, messages, runs, timeline
 from cronpro.cli.screens.screen import Screen
+from cronpro.core.errors import Text
 from cronpro.core.views import Json
 
+# For each intent: what is about to be done, and that it has been.
+_INTENTS = {
+    "pause": (Text("Pause", "暂停"), jobs.PAUSED),
+    "resume": (Text("Resume", "恢复"), jobs.RESUMED),
+    "cancel": (Text("Cancel", "取消"), jobs.ARCHIVED),
+    "reschedule": (Text("Reschedule", "修改"), jobs.EDITED),
+    "skip": (Text("Skip a fire of", "跳过"), jobs.SKIPPED),
+    "run": (Text("Run now", "立即执行"), jobs.MADE_DUE),
+}
 
-def question(screen: Screen, reply: Json) -> None:
+
+def _question(screen: Screen, reply: Json) -> None:
     screen.gap()
     screen.paragraph(("? ", "bold cyan"), (reply["question"], "bold"))
     messages.pointer(screen, reply)
@@ -15,17 +26,79 @@ def question(screen: Screen, reply: Json) -> None:
         screen.paragraph((f"  {number}. ", "cyan"), choice)
 
 
-def previews(screen: Screen, reply: Json, now: float, fires: int = 3) -> None:
+def reading(screen: Screen, reply: Json) -> None:
+    """What `parse` made of some words."""
+    if reply["status"] == "ask":
+        _question(screen, reply)
+    elif reply["intent"] != "create":
+        screen.line(screen.t("A command: ", "这是一条指令："), (reply["intent"], "bold"))
     for job in reply.get("jobs", ()):
         screen.gap()
-        jobs.card(screen, job, now, fires)
+        jobs.card(screen, job, datetime.fromisoformat(reply["now"]).timestamp(), len(job["next"]))
 
 
-def reading(screen: Screen, reply: Json) -> None:
+def pending(screen: Screen, reply: Json, *, preview: bool = True) -> None:
+    t = screen.t
+    if reply.get("time_passed"):
+        note = t("The time that was shown has passed. As of now:", "之前显示的时间已过。按现在算：")
+        screen.paragraph(("! ", "bold yellow"), note)
+    if reply["status"] == "confirm" and reply["intent"] in _INTENTS:
+        verb = _INTENTS[reply["intent"]][0]
+        which = ", ".join(job["name"] for job in reply["jobs"])
+        screen.paragraph(
+            "", (t(f"{verb.en} {which}? It would then be:", f"{verb.zh} {which}？之后将是："), "bold")
+        )
+    for job in reply.get("jobs", ()) if preview else ():
+        screen.gap()
+        if job.get("exists"):
+            screen.line((t("This job exists already:", "这个任务已经存在："), "yellow"))
+        jobs.card(screen, job, screen.viewer.now)
     if reply["status"] == "ask":
-        question(screen, reply)
-    elif reply["intent"] == "create":
-        most = max(len(job["next"]) for job in reply["jobs"])
-        previews(screen, reply, datetime.fromisoformat(reply["now"]).timestamp(), most)
+        _question(screen, reply)
+
+
+def prompt(screen: Screen, reply: Json) -> str:
+    t = screen.t
+    if reply["status"] == "confirm":
+        action = t("Save it?", "保存吗？") if reply["intent"] == "create" else t("Go ahead?", "确认吗？")
+        return f"{action} [{'y/N' if reply['intent'] == 'cancel' else 'Y/n'}] "
+    if not reply["choices"]:
+        return t("Your answer (Enter gives up): ", "请回答（回车放弃）：")
+    if reply["code"] == "no_timezone":
+        return t("Enter for yes, or type your zone: ", "回车表示是，或输入你的时区：")
+    return t("A number, or your own answer (Enter gives up): ", "输入序号或直接回答（回车放弃）：")
+
+
+def _how_to_go_on(screen: Screen, reply: Json) -> None:
+    command, choices = f"cronpro confirm {reply['draft']}", reply.get("choices")
+    ways = [command] if reply["status"] == "confirm" else []
+    ways += [f"{command} --pick {1 if len(choices) == 1 else 'N'}"] if choices else []
+    if reply["status"] == "ask":
+        ways.append(f"{command} --answer {'ZONE' if reply['code'] == 'no_timezone' else 'TEXT'}")
+    screen.gap()
+    screen.line(screen.t("Nothing is saved yet. To go on:", "尚未保存。要继续，请运行："))
+    for way in ways:
+        screen.line("  ", (way, "bold"))
+
+
+def outcome(screen: Screen, reply: Json) -> None:
+    """Any reply of a dialogue."""
+    intent = reply.get("intent")
+    if reply["status"] == "declined":
+        screen.line(screen.t("Nothing was changed.", "未做任何更改。"))
+    elif reply["status"] != "ok":
+        pending(screen, reply)
+        _how_to_go_on(screen, reply)
+    elif intent in _INTENTS:
+        for job in reply["jobs"]:
+            jobs.changed(screen, job, _INTENTS[intent][1], seen=reply.get("seen", False))
+    elif intent in ("create", None):
+        jobs.saved(screen, reply)
+    elif "fires" in reply:
+        timeline.draw(screen, reply)
+    elif "runs" in reply:
+        runs.history(screen, reply)
+    elif "job" in reply:
+        jobs.details(screen, reply)
     else:
-        screen.line(screen.t("A command: ", "这是一条指令："), (reply["intent"], "bold"))
+        jobs.listing(screen, reply)

@@ -4,9 +4,21 @@ from datetime import datetime
 
 from cronpro.cli.screens import messages
 from cronpro.cli.screens.screen import Screen, Span
-from cronpro.core import names, words, zones
+from cronpro.core import words, zones
 from cronpro.core.errors import Text
 from cronpro.core.views import Json
+
+PAUSED = Text("Paused {}.", "已暂停 {}。")
+RESUMED = Text("{} is active.", "已启用 {}。")
+ARCHIVED = Text(
+    "Archived {}. It is kept for 7 days, and `resume` brings it back.",
+    "已归档 {}。保留 7 天，期间可用 `resume` 恢复。",
+)
+EDITED = Text("Changed {}.", "已修改 {}。")
+SKIPPED = Text("Skipped for {}.", "已为 {} 跳过。")
+MADE_DUE = Text("{} is due now: the next heartbeat takes it.", "{} 已到期，下一次心跳就会领取。")
+_SAVED = Text("Saved {}.", "已保存 {}。")
+_THERE = Text("{} is there already.", "{} 已经存在。")
 
 KINDS = {"remind": Text("reminder", "提醒"), "do": Text("task", "任务"), "exec": Text("command", "命令")}
 STATUSES = {
@@ -59,6 +71,9 @@ def card(screen: Screen, job: Json, now: float, fires: int = 3, *, full: bool = 
         rows.append((t("Assumed", "默认"), ("\n".join(job["assumptions"]), "yellow")))
     if job.get("pause_reason") and (job["pause_reason"] != "user" or job["paused_until"]):
         rows.append((t("Paused", "暂停"), (_pause(screen, job), "yellow")))
+    if job.get("skips"):
+        spans = (dict.fromkeys(screen.when(screen.local(end)) for end in skip) for skip in job["skips"])
+        rows.append((t("Skipping", "将跳过"), "\n".join(" - ".join(ends) for ends in spans)))
     if job["next"]:
         rows.append((t("Next", "接下来"), fire_times(screen, job["next"][:fires], job["timezone"], now)))
     if year := job.get("provisional_from"):
@@ -88,9 +103,6 @@ def _pause(screen: Screen, job: Json) -> str:
 def _record(screen: Screen, job: Json) -> list[tuple[str, Span]]:
     t, policy = screen.t, job["policy"]
     rows: list[tuple[str, Span]] = []
-    if job["skips"]:
-        spans = (dict.fromkeys(screen.when(screen.local(end)) for end in skip) for skip in job["skips"])
-        rows.append((t("Skipping", "将跳过"), "\n".join(" - ".join(ends) for ends in spans)))
     if run := job["open_run"]:
         label, style = status(screen, run["status"])
         if run["status"] == "retrying":
@@ -117,19 +129,22 @@ def _record(screen: Screen, job: Json) -> list[tuple[str, Span]]:
     return [*rows, (t("Policy", "策略"), t("; ", "；").join(filter(None, handling)))]
 
 
-def changed(screen: Screen, job: Json, verb: Text) -> None:
-    messages.success(screen, verb.in_(screen.language))
-    card(screen, job, screen.viewer.now)
+def details(screen: Screen, reply: Json) -> None:
+    card(screen, reply["job"], screen.viewer.now, len(reply["job"]["next"]), full=True)
+
+
+def changed(screen: Screen, job: Json, news: Text, *, seen: bool = False) -> None:
+    """`news` has a place for the name. A job that was `seen` just now is not drawn again."""
+    screen.gap()
+    messages.success(screen, news.in_(screen.language).format(job["name"]))
+    if not seen:
+        screen.gap()
+        card(screen, job, screen.viewer.now)
 
 
 def saved(screen: Screen, reply: Json) -> None:
     for job in reply["jobs"]:
-        screen.gap()
-        changed(
-            screen,
-            job,
-            Text("Saved.", "已保存。") if job["created"] else Text("Already there.", "任务已存在。"),
-        )
+        changed(screen, job, _SAVED if job["created"] else _THERE, seen=reply.get("seen", False))
 
 
 def _coming(screen: Screen, job: Json) -> Span:
@@ -174,9 +189,7 @@ def listing(screen: Screen, reply: Json) -> None:
                 "dim",
             )
         )
-
-
-def undo(screen: Screen, command: str, job: Json) -> None:
-    screen.line(
-        (screen.t("  To undo: ", "  撤销：") + f"cronpro {command} {names.quoted(job['name'])}", "dim")
-    )
+    for fault in reply["unreadable"]:
+        screen.gap()
+        lead = t("Unreadable in jobs.json, and not running", "jobs.json 中无法读取、不会执行的记录")
+        screen.paragraph(("✗ ", "red"), f"{lead}: {fault['name'] or '?'} ({fault['cause']})")

@@ -70,7 +70,7 @@ class Screen:
 
     @property
     def width(self) -> int | None:
-        return self._console and self._console.width
+        return self._console.width if self._console else None
 
     def t(self, english: str, chinese: str) -> str:
         return chinese if self.language == "zh" else english
@@ -82,7 +82,8 @@ class Screen:
         """today 09:00, or Mon 4 Jan 09:00"""
         today = datetime.fromtimestamp(self.viewer.now, moment.tzinfo).date()
         near = self.near_day((moment.date() - today).days)
-        return f"{near or words.day(moment, self.language, year=moment.year != today.year)} {words.clock(moment)}"
+        day = near or words.day(moment, self.language, year=moment.year != today.year)
+        return f"{day} {words.clock(moment)}"
 
     def near_day(self, days_ahead: int) -> str | None:
         names = ("昨天", "今天", "明天") if self.language == "zh" else ("yesterday", "today", "tomorrow")

@@ -43,7 +43,7 @@ def _fire(ledger: Ledger, job: Job, grace: float) -> int:
     due = agenda.owed(job, now)
     assert due.first is not None and due.last is not None
     # A fire that waited for the job's own earlier run was not missed.
-    busy_until = job.last_run.finished_at if job.last_run and job.last_run.status == "success" else 0
+    busy_until = min(job.released_at, now)
     late = now - max(due.first, busy_until) > grace
     if job.policy.catch_up == "skip" and now - max(due.last, busy_until) > grace:
         endings.record_unrun(ledger, job, endings.advance(ledger, job, now), "missed", "nothing_ticking")

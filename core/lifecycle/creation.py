@@ -78,8 +78,8 @@ def create(ledger: Ledger, specs: Iterable[JobSpec], language: Language) -> list
             name = names.unique(stem, taken, max(numbers[stem], 2))
         elif names.folded(name) in taken:
             raise name_taken(name)
-        fields = {field: getattr(spec, field) for field in JobSpec.model_fields} | {"name": name}
-        job = Job(**fields, id=new_id(), state="active", created_at=now, cursor=now, key=key)
+        fields = {field: getattr(spec, field) for field in JobSpec.model_fields if field != "name"}
+        job = Job(**fields, name=name, id=new_id(), state="active", created_at=now, cursor=now, key=key)
         ledger.put(job)
         taken.add(names.folded(name))
         keys[key] = job.id

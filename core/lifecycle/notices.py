@@ -14,7 +14,7 @@ _START_TICKING = Text(
 
 
 def _about(job: Job, code: str, english: str, chinese: str, run: Run | None = None) -> Notice:
-    return Notice(code=code, job=job.name, run=run and run.id, message=Text(english, chinese))
+    return Notice(code=code, job=job.name, run=run.id if run else None, message=Text(english, chinese))
 
 
 def _cause(run: Run) -> Text:
@@ -99,7 +99,8 @@ def one_off_paused(job: Job, run: Run | None) -> Notice:
 def missed(by_job: dict[str, int]) -> Notice:
     total, which = sum(by_job.values()), _some(list(by_job))
     message = Text(
-        f"Missed {words.counted(total, 'fire')} of {which.en} while nothing was ticking. See `cronpro history`.",
+        f"Missed {words.counted(total, 'fire')} of {which.en} while nothing was ticking."
+        " See `cronpro history`.",
         f"没有心跳期间，{which.zh} 共错过 {total:,} 次。详见 `cronpro history`。",
     )
     return Notice(code="missed_runs", job=next(iter(by_job)) if len(by_job) == 1 else None, message=message)
@@ -128,7 +129,8 @@ def nothing_ticking(overdue: Sequence[str] = ()) -> Notice:
 
 def no_runner(job_name: str) -> Notice:
     message = Text(
-        f"Only the runner starts commands such as {job_name}, and it is not ticking. Run `cronpro service install`.",
+        f"Only the runner starts commands such as {job_name}, and it is not ticking."
+        " Run `cronpro service install`.",
         f"{job_name} 这样的命令只能由运行器执行，而它没有在运行。请运行 `cronpro service install`。",
     )
     return Notice(code="nothing_ticking", job=job_name, message=message)

@@ -16,7 +16,7 @@ _FEWEST_REOFFERS = 3
 
 
 class Report(NamedTuple):
-    """`run` is the finished run, or None while it is open. `recorded` is false for a repeated or stale call."""
+    """`run` is None while the run is open. `recorded` is false for a repeated or stale call."""
 
     recorded: bool
     job: Job | None
@@ -43,6 +43,8 @@ def report(ledger: Ledger, claim_id: str, outcome: Outcome, history: Callable[[]
 def _report_open(ledger: Ledger, job: Job, attempt: int, outcome: Outcome) -> Report:
     run, finished = job.run, None
     assert run
+    if run.lease_until and attempt == run.attempt:
+        job.released_at = int(ledger.now)
     if outcome.succeeded:
         if run.lease_until and attempt < run.attempt:
             job.straggler = Straggler(claim_id=run.claim_id, lease_until=run.lease_until)
@@ -87,7 +89,8 @@ def _report_closed(ledger: Ledger, run: Run, claim_id: str, attempt: int, outcom
 
 def lapse(ledger: Ledger, job: Job) -> None:
     """The lease has run out, and nobody knows whether the work was done."""
-    policy = job.policy
+    assert job.run and job.run.lease_until
+    policy, job.released_at = job.policy, int(job.run.lease_until)
     if job.kind == "remind" and _may_repeat(job, max(policy.max_retries, _FEWEST_REOFFERS)):
         _offer_again(job, "unknown", int(ledger.now))
     elif policy.repeat_unknown and _may_repeat(job, max(policy.max_retries, 1)):

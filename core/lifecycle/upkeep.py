@@ -24,7 +24,7 @@ def keep_up(ledger: Ledger) -> None:
 
 
 def _follow_clock_back(ledger: Ledger, gap: float) -> None:
-    """Leases and retries count elapsed time, so they move with the clock. Cursors stay, so nothing repeats."""
+    """Leases and retries are elapsed time, and move with the clock. Cursors stay, so nothing repeats."""
     ledger.notify(notices.clock_set_back(gap))
     for job in [ledger.job(raw["id"]) for raw in ledger.records.values() if "run" in raw]:
         if run := job.run:

@@ -1,4 +1,4 @@
-"""jobs.json in memory. Records stay plain JSON until one is asked for, so that a command pays only for those."""
+"""jobs.json in memory. A record stays plain JSON until it is asked for, so a command pays only for those."""
 
 from collections.abc import Iterator
 from typing import Any

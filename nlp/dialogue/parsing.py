@@ -4,8 +4,6 @@ from cronpro.core.jobs import JobSpec
 from cronpro.core.views import PREVIEW_FIRES, Json, Viewer
 from cronpro.nlp.reading import Proposal, Question, Refusal, Understood, Utterance
 
-MOST_PREVIEW_FIRES = 10_000
-
 
 def as_spec(proposal: Proposal) -> JobSpec:
     return JobSpec(

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+
+from cronpro.cli import flags
+from cronpro.cli.call import Call
+from cronpro.cli.screens import jobs
+from cronpro.cli.screens.screen import Screen
+from cronpro.core.lifecycle.changes import Change
+from cronpro.core.views import Json
+
+EXAMPLES = ("archive inbox-check",)
+
+
+def arguments(parser: ArgumentParser) -> None:
+    flags.job_name(parser)
+
+
+def run(call: Call) -> Json:
+    return call.change(Change("archive", flags.name(call)))
+
+
+def draw(screen: Screen, reply: Json) -> None:
+    jobs.changed(screen, reply["job"], jobs.ARCHIVED, seen=True)

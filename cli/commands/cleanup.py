@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+
+from cronpro.cli.call import Call
+from cronpro.cli.screens import messages
+from cronpro.cli.screens.screen import Screen
+from cronpro.core import values, words
+from cronpro.core.views import Json
+
+EXAMPLES = ("cleanup", "cleanup --older-than 7d --backup")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--older-than", default="7d", metavar="LENGTH", help="default: 7d; 0 purges every archive"
+    )
+    parser.add_argument("--backup", action="store_true", help="first copy the jobs to the backups folder")
+
+
+def run(call: Call) -> Json:
+    age = values.duration("--older-than", call.options.older_than, shortest=0)
+    return call.scheduler.cleanup(age, backup=call.options.backup)._asdict()
+
+
+def draw(screen: Screen, reply: Json) -> None:
+    t, count = screen.t, len(reply["purged"])
+    if reply["backup"]:
+        screen.line(("✓ ", "green"), t("Backed up to ", "已备份到 "), reply["backup"])
+    if count:
+        purged = words.counted(count, "archived job")
+        messages.success(
+            screen,
+            t(f"Purged {purged}. The history stays.", f"已清理 {count:,} 个归档任务，执行记录仍保留。"),
+        )
+    else:
+        screen.line(t("No archive is old enough to purge.", "没有需要清理的归档。"))

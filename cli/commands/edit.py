@@ -1,0 +1,46 @@
+from argparse import ArgumentParser
+
+from cronpro.cli import flags
+from cronpro.cli.call import Call
+from cronpro.cli.screens import dialogue
+from cronpro.core import values
+from cronpro.core.lifecycle.changes import Change
+from cronpro.core.views import Json
+
+EXAMPLES = (
+    'edit send-report "every Friday at 3pm"',
+    "edit standup 10am",
+    'edit inbox-check --every 1h --task "check the inbox and the spam folder"',
+    "edit send-report --rename weekly",
+)
+
+draw = dialogue.outcome
+
+
+def arguments(parser: ArgumentParser) -> None:
+    flags.job_name(parser)
+    parser.add_argument(
+        "phrase", nargs="*", metavar="PHRASE", help="the new timing; a time alone keeps the days"
+    )
+    parser.add_argument("--rename", metavar="NEW", help="a new name")
+    flags.timing(parser)
+    flags.job_options(parser)
+
+
+def run(call: Call) -> Json:
+    given = call.options
+    if given.name is not None and given.job not in (None, given.name):
+        given.job, given.phrase = None, [given.job, *given.phrase]
+    name, options = flags.name(call), flags.options(call)._replace(name=given.rename)
+    if not given.phrase:
+        reply = call.change(Change("edit", name, options=options))
+        return reply | {"intent": "reschedule", "jobs": [reply["job"]]}
+    if options.type or set(options.timing()) - {"align"}:
+        raise values.usage(
+            "Give the new timing as a phrase or as flags, not both.",
+            "新的时间请用一句话或参数给出，不要同时用。",
+        )
+    from cronpro.cli.prompts import converse
+
+    phrase = call.text(given.phrase)
+    return converse(call, lambda talk: talk.edit(name, phrase, options), yes=True)

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+
+from cronpro.cli.call import Call
+from cronpro.cli.screens import runs
+from cronpro.core.lifecycle.endings import Outcome
+from cronpro.core.views import Json
+
+EXAMPLES = ('fail 5d41c7be02a9-1 --error "the mail server timed out"',)
+
+draw = runs.report
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="the id that `claim` gave")
+    parser.add_argument("--error", metavar="TEXT", help="what went wrong, or - for standard input")
+
+
+def run(call: Call) -> Json:
+    error = call.options.error and call.value(call.options.error)
+    report = call.scheduler.report(call.options.id, Outcome(succeeded=False, error=error))
+    return call.viewer.report(report)

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+
+from cronpro.cli import flags
+from cronpro.cli.call import Call
+from cronpro.cli.screens import jobs
+from cronpro.core import queries
+from cronpro.core.views import Json
+
+EXAMPLES = ("list", "list --archived --json")
+
+draw = jobs.listing
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--archived", action="store_true", help="include the archived jobs")
+    flags.fire_count(parser, None, "fire times for each job in JSON (default: 5; past 1,000 jobs, 1)")
+
+
+def run(call: Call) -> Json:
+    given = call.options
+    return queries.listing(
+        call.scheduler, call.viewer, archived=given.archived, count=given.count, brief=not call.as_json
+    )

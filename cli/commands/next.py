@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+
+from cronpro.cli import idle
+from cronpro.cli.call import Call
+from cronpro.cli.screens import timeline
+from cronpro.cli.screens.screen import Screen
+from cronpro.core import values, views
+from cronpro.core.schedule import HOUR
+from cronpro.core.timeline import LONGEST_HOURS
+from cronpro.core.timeline import timeline as fires_between
+from cronpro.core.views import Json
+
+EXAMPLES = ("next", "next --hours 72", "next --due-only --json")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--hours", type=float, default=24, metavar="N", help="how far to look (default: 24)")
+    parser.add_argument("--due-only", action="store_true", help="only what is waiting for `claim`")
+
+
+def run(call: Call) -> Json:
+    if call.options.due_only:
+        return {"due": [views.due(job) for job in call.scheduler.due()]}
+    if not 0 < call.options.hours <= LONGEST_HOURS:
+        raise values.bad_value("--hours", f"{call.options.hours:g}", f"1, 24, {LONGEST_HOURS}")
+    ledger, viewer = call.scheduler.snapshot(), call.viewer
+    return fires_between(ledger, viewer, viewer.now, viewer.now + call.options.hours * HOUR)
+
+
+def draw(screen: Screen, reply: Json) -> None:
+    if "fires" in reply:
+        timeline.draw(screen, reply)
+    elif reply["due"]:
+        timeline.due(screen, reply)
+    else:
+        screen.line(screen.t(*idle.NOTHING_DUE))

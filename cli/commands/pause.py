@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+
+from cronpro.cli import flags
+from cronpro.cli.call import Call
+from cronpro.cli.screens import jobs
+from cronpro.cli.screens.screen import Screen
+from cronpro.core.lifecycle.changes import Change
+from cronpro.core.views import Json
+
+EXAMPLES = ("pause inbox-check", "pause --name standup --until 2030-08-01")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    flags.job_name(parser)
+    parser.add_argument(
+        "--until", metavar="T", help="resume at this day or moment, or after a length such as 2h"
+    )
+
+
+def run(call: Call) -> Json:
+    return call.change(Change("pause", flags.name(call), until=call.options.until))
+
+
+def draw(screen: Screen, reply: Json) -> None:
+    jobs.changed(screen, reply["job"], jobs.PAUSED)

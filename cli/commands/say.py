@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+
+from cronpro.cli import flags, prompts
+from cronpro.cli.call import Call
+from cronpro.cli.screens import dialogue
+from cronpro.core.views import Json
+
+EXAMPLES = (
+    'say "every Monday 10am send the report"',
+    'say "每两小时检查收件箱" --yes',
+    'say "pause the report until Friday"',
+    "say - --json < words.txt",
+)
+
+draw = dialogue.outcome
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="*", metavar="TEXT", help="your words, or - for standard input")
+    parser.add_argument("-y", "--yes", action="store_true", help="accept the assumptions without asking")
+    parser.add_argument("--name", help="default: derived from the task")
+    flags.job_options(parser)
+
+
+def run(call: Call) -> Json:
+    text, options, yes = call.text(call.options.text), flags.options(call), call.options.yes
+    return prompts.converse(call, lambda talk: talk.say(text, options, yes=yes), yes=yes)

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+
+from cronpro.cli import flags
+from cronpro.cli.call import Call
+from cronpro.cli.screens import jobs
+from cronpro.core import views
+from cronpro.core.views import Json
+
+EXAMPLES = ("show inbox-check", "show inbox-check --count 20 --json")
+
+draw = jobs.details
+
+
+def arguments(parser: ArgumentParser) -> None:
+    flags.job_name(parser)
+    flags.fire_count(parser, views.PREVIEW_FIRES, "fire times to give (default: 5)")
+
+
+def run(call: Call) -> Json:
+    job = call.scheduler.job(flags.name(call))
+    return {"job": call.viewer.job(job, call.options.count)}

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+
+from cronpro.cli import flags
+from cronpro.cli.call import Call
+from cronpro.cli.screens import jobs
+from cronpro.cli.screens.screen import Screen
+from cronpro.core.lifecycle.changes import Change
+from cronpro.core.views import Json
+
+EXAMPLES = ("skip standup", "skip standup --on 2030-07-19")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    flags.job_name(parser)
+    parser.add_argument("--on", metavar="DATE", help="skip all of this day: a date, today or tomorrow")
+
+
+def run(call: Call) -> Json:
+    return call.change(Change("skip", flags.name(call), on=call.options.on))
+
+
+def draw(screen: Screen, reply: Json) -> None:
+    jobs.changed(screen, reply["job"], jobs.SKIPPED)

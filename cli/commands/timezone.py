@@ -1,0 +1,42 @@
+from argparse import ArgumentParser
+
+from cronpro.cli.call import Call
+from cronpro.cli.screens import messages
+from cronpro.cli.screens.screen import Screen
+from cronpro.core import words
+from cronpro.core.store import settings
+from cronpro.core.views import Json
+
+EXAMPLES = ("timezone", "timezone Asia/Shanghai", 'timezone "New York"')
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("zone", nargs="*", metavar="ZONE", help="the zone to lock; existing jobs keep theirs")
+
+
+def run(call: Call) -> Json:
+    if call.options.zone:
+        call.scheduler.configure("timezone", " ".join(call.options.zone))
+    timezone = call.scheduler.settings().timezone
+    return {
+        "timezone": timezone,
+        "locked": timezone is not None,
+        "changed": bool(call.options.zone),
+        "detected": settings.detected_zone(),
+    }
+
+
+def draw(screen: Screen, reply: Json) -> None:
+    t, label = screen.t, words.zone_label(screen.viewer.home, screen.viewer.now)
+    if reply["changed"]:
+        messages.success(
+            screen,
+            t(f"Locked {label}. Existing jobs keep their zones.", f"已锁定 {label}。已有任务的时区不变。"),
+        )
+    elif reply["locked"]:
+        screen.line(label)
+    else:
+        screen.line(
+            t(f"No zone is locked. This machine's is {label}.", f"还没有锁定时区。本机时区是 {label}。")
+        )
+        screen.line(t("To lock it: ", "锁定它："), (f"cronpro timezone {reply['detected']}", "bold"))

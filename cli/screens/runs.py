@@ -1,0 +1,137 @@
+"""Claims, reports, history and statistics."""
+
+from cronpro.cli.screens import jobs, messages
+from cronpro.cli.screens.screen import Screen, Span
+from cronpro.core import words
+from cronpro.core.errors import Text
+from cronpro.core.views import Json
+
+_REASONS = {
+    "requested": Text("on request", "按要求跳过"),
+    "merged": Text("merged into the next run", "并入下一次执行"),
+    "overlap": Text("the run before was still going", "上一次尚未结束"),
+    "nothing_ticking": Text("nothing was ticking", "当时没有心跳"),
+    "paused": Text("the job was paused", "任务已暂停"),
+    "archived": Text("the job was archived", "任务已归档"),
+    "edited": Text("the schedule was changed", "时间已修改"),
+    "next_fire": Text("the next fire ended its retries", "下一次触发结束了重试"),
+    "lease_lapsed": Text("claimed, and never reported", "领取后没有回报"),
+    "reported_late": Text("reported late", "回报较晚"),
+}
+
+
+def _took(screen: Screen, milliseconds: int | None) -> str:
+    if milliseconds is None:
+        return "-"
+    if milliseconds < 10_000:
+        return f"{milliseconds / 1000:.1f}{screen.t(' s', '秒')}"
+    return words.length(milliseconds / 1000).in_(screen.language)
+
+
+def claims(screen: Screen, reply: Json) -> None:
+    t = screen.t
+    for run in reply["runs"]:
+        screen.gap()
+        traits = jobs.KINDS[run["kind"]].in_(screen.language)
+        if run["attempt"] > 1:
+            traits += t(f" · attempt {run['attempt']}", f" · 第 {run['attempt']} 次尝试")
+        screen.line((run["job"], "bold cyan"), (f"  {traits}", "dim"))
+        due = screen.when(screen.local(run["scheduled_at"]))
+        if run["late_seconds"] >= 60:
+            late = words.length(run["late_seconds"])
+            due += t(f" ({late.en} late)", f"（晚了{late.zh}）")
+        report = f"cronpro done {run['id']}\ncronpro fail {run['id']} --error TEXT"
+        screen.fields(
+            [(t("Task", "内容"), run["task"]), (t("Due", "到期"), due), (t("Report", "回报"), report)]
+        )
+
+
+def report(screen: Screen, reply: Json) -> None:
+    t, run, job = screen.t, reply["run"], reply["job"]
+    label, _ = jobs.status(screen, run["status"])
+    text = f"{run['job_name']}{t(': ', '：')}{label}"
+    if run["status"] == "retrying":
+        text += t(" ", "，") + screen.from_now(screen.local(run["ready_at"]))
+    elif job and job["state"] == "archived":
+        text += t(", and archived", "，已归档")
+    elif job and job["next"]:
+        text += t(". Next: ", "。下一次：") + screen.when(screen.local(job["next"][0]))
+    if not reply["recorded"]:
+        text = t("Nothing new to record. ", "无需重复记录。") + text
+    messages.success(screen, text + t(".", "。"))
+
+
+def _remark(screen: Screen, run: Json) -> str:
+    t = screen.t
+    parts = [
+        t(f"{run['fires']:,} fires", f"共 {run['fires']:,} 次") if run.get("fires", 1) > 1 else "",
+        t("late", "补跑") if run.get("late") else "",
+        t("by hand", "手动") if run.get("manual") else "",
+        t(f"retries: {run['retries']}", f"重试 {run['retries']} 次") if run["retries"] else "",
+        (run["error"] or "")[:200],
+        _REASONS[run["reason"]].in_(screen.language) if run.get("reason") in _REASONS else "",
+    ]
+    return t("; ", "；").join(filter(None, parts))
+
+
+def history(screen: Screen, reply: Json) -> None:
+    t, runs = screen.t, reply["open_runs"] + reply["runs"]
+    if not runs:
+        screen.line(t("No runs yet.", "还没有执行记录。"))
+        return
+    titles = t("WHEN,JOB,RESULT,TOOK,NOTE", "时间,任务,结果,用时,备注").split(",")
+    rows: list[list[Span]] = [[(title, "dim") for title in titles]]
+    rows += [
+        [
+            screen.when(screen.local(run.get("started_at") or run["scheduled_at"])),
+            (run["job_name"], "cyan"),
+            jobs.status(screen, run["status"]),
+            _took(screen, run.get("duration_ms")),
+            _remark(screen, run),
+        ]
+        for run in runs
+    ]
+    screen.table(rows, shrink=(4,))
+    if (older := reply["total"] - len(reply["runs"])) > 0:
+        screen.gap()
+        screen.line(
+            (
+                t(f"{older:,} older: add --limit N.", f"还有 {older:,} 条更早的记录，可加 --limit N 查看。"),
+                "dim",
+            )
+        )
+
+
+def stats(screen: Screen, reply: Json) -> None:
+    t, held = screen.t, reply["jobs"]
+    screen.line((t(f"The last {words.counted(reply['days'], 'day')}", f"最近 {reply['days']} 天"), "bold"))
+    parts = [
+        f"{reply[name]:,} {jobs.status(screen, name)[0]}"
+        for name in ("success", "failed", "unknown")
+        if reply[name]
+    ]
+    rate = reply["success_rate"]
+    bar = "" if rate is None else f"{'█' * round(20 * rate):░<20} "
+    rows: list[tuple[str, Span]] = [
+        (t("Runs", "执行"), f"{reply['runs']:,}" + (f" ({', '.join(parts)})" if parts else "")),
+        (t("Success", "成功率"), bar + jobs.percent(rate)),
+        (t("Mean time", "平均用时"), _took(screen, reply["mean_duration_ms"])),
+        (t("Retries", "重试"), f"{reply['retries']:,}"),
+        (
+            t("Not run", "未执行"),
+            t("{missed:,} missed, {skipped:,} skipped", "错过 {missed:,} 次，跳过 {skipped:,} 次").format_map(
+                reply
+            ),
+        ),
+        (
+            t("Jobs", "任务"),
+            t(
+                "{active:,} active, {paused:,} paused, {archived:,} archived",
+                "启用 {active:,}，暂停 {paused:,}，归档 {archived:,}",
+            ).format_map(held),
+        ),
+    ]
+    if reply["failures"]:
+        worst = "\n".join(f"{failure['job']} ×{failure['count']:,}" for failure in reply["failures"][:10])
+        rows.append((t("Failures", "失败"), (worst, "red")))
+    screen.fields(rows)

@@ -1,0 +1,64 @@
+"""What is coming, as a line of time."""
+
+from datetime import datetime
+from functools import cache
+
+from cronpro.cli.screens.screen import Screen, Span
+from cronpro.core import words
+from cronpro.core.views import Json
+
+
+def draw(screen: Screen, reply: Json) -> None:
+    t, now = screen.t, screen.viewer.now
+    local = cache(screen.local)
+    start, end = local(reply["from"]), local(reply["until"])
+    today = datetime.fromtimestamp(now, start.tzinfo)
+    zone = words.zone_label(reply["timezone"], now)
+    screen.line((f"{screen.when(start)} → {screen.when(end)}", "bold"), (f"  {zone}", "dim"))
+    marks = [(local(fire["at"]), fire) for fire in reply["fires"]]
+    if start.timestamp() <= now:
+        overdue = sum(moment.timestamp() <= now for moment, _ in marks)
+        marks.insert(overdue, (today.replace(second=0), None))
+    rows: list[list[Span]] = []
+    day = None
+    for moment, fire in marks:
+        if moment.date() != day:
+            day = moment.date()
+            near = screen.near_day((day - today.date()).days)
+            name = words.day(day, screen.language, year=day.year != today.year)
+            rows += [[], [(f"{name} · {near}" if near else name, "bold")]]
+        if fire is None:
+            mark = t("── now ──", "── 现在 ──")
+            rows.append([(words.clock(moment), "green"), ("▶", "green"), (mark, "green"), "", ""])
+            continue
+        dot, note = ("●", "cyan"), ("", "")
+        if moment.timestamp() <= now:
+            dot, note = ("!", "yellow"), (t("due", "待领取"), "yellow")
+        elif fire["count"] > 1:
+            count, last = fire["count"], screen.when(local(fire["last"]))
+            dot, note = ("┇", "cyan"), (t(f"×{count:,}, to {last}", f"共 {count:,} 次，至{last}"), "dim")
+        rows.append([words.clock(moment), dot, (fire["job"], "cyan"), fire["task"][:200], note])
+    screen.table(rows, shrink=(3, 2))
+    screen.gap()
+    if following := reply["next"]:
+        wait = screen.from_now(local(following["at"]))
+        screen.line(t("next: ", "下一个："), (following["job"], "bold cyan"), t(", ", "，"), wait)
+    elif not reply["fires"]:
+        screen.line(t("Nothing is coming.", "没有即将执行的任务。"))
+
+
+def due(screen: Screen, reply: Json) -> None:
+    t = screen.t
+    screen.table(
+        (
+            [(job["job"], "cyan"), screen.from_now(screen.local(job["due_at"])), job["task"][:200]]
+            for job in reply["due"]
+        ),
+        shrink=(2,),
+    )
+    screen.gap()
+    kinds = {job["kind"] for job in reply["due"]}
+    if kinds - {"exec"}:
+        screen.line(t("Take them with: ", "领取："), ("cronpro claim", "bold"))
+    if "exec" in kinds:
+        screen.line(t("Commands wait for the runner.", "命令类任务由运行器执行。"))

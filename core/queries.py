@@ -1,0 +1,47 @@
+"""Replies that only read, for a command and for the same thing asked in words."""
+
+from collections.abc import Collection
+
+from cronpro.core import views
+from cronpro.core.service import Scheduler
+from cronpro.core.views import PREVIEW_FIRES, Json, Viewer
+
+HISTORY_ROWS = 100
+# Past this many jobs a list gives one fire of each, which is already stored.
+_LONG_LIST = 1_000
+
+
+def listing(
+    scheduler: Scheduler,
+    viewer: Viewer,
+    *,
+    archived: bool = False,
+    only: Collection[str] | None = None,
+    count: int | None = None,
+    brief: bool = False,
+) -> Json:
+    """Active jobs by their next run, then paused ones; with `archived`, those as well."""
+    ledger = scheduler.snapshot()
+    states = ("active", "paused", "archived")[: 3 if archived else 2]
+    records = [
+        raw
+        for raw in ledger.records.values()
+        if raw["state"] in states and (only is None or raw["name"] in only)
+    ]
+    records.sort(key=lambda raw: (states.index(raw["state"]), raw.get("next_at", 0)))
+    if count is None:
+        count = 1 if brief or len(records) > _LONG_LIST else PREVIEW_FIRES
+    return {
+        "jobs": [viewer.job(ledger.job(raw["id"]), count, brief=brief) for raw in records],
+        "archived": sum(raw["state"] == "archived" for raw in ledger.records.values()),
+        "unreadable": [fault.model_dump() for fault in ledger.header.faults],
+    }
+
+
+def history(scheduler: Scheduler, name: str | None, limit: int | None = HISTORY_ROWS) -> Json:
+    runs, busy = scheduler.history(name)
+    return {
+        "runs": [views.run(run) for run in runs[:limit]],
+        "open_runs": [views.open_run(job) for job in busy[:limit]],
+        "total": len(runs),
+    }

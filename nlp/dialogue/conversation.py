@@ -1,0 +1,275 @@
+"""`say`, `confirm` and `edit` by phrase. Each call gives one reply: ok, confirm, ask or error."""
+
+import os
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from cronpro.core import fires, names, values, views, words, zones
+from cronpro.core.errors import CronproError, Language, Text
+from cronpro.core.jobs import Job, JobSpec
+from cronpro.core.lifecycle import changes, creation
+from cronpro.core.options import Options, applied
+from cronpro.core.service import Scheduler
+from cronpro.core.store.settings import detected_zone
+from cronpro.core.views import Json, Viewer
+from cronpro.nlp import reader
+from cronpro.nlp.dialogue import parsing, spoken
+from cronpro.nlp.dialogue.drafts import LIFETIME, Draft, Drafts, Need, conversation_of, new_conversation
+from cronpro.nlp.reading import KnownJob, Question, Reading, Refusal, Understood, Utterance
+
+YES = re.compile("y|yes|yeah|yep|ok|okay|sure|是|是的|对|好|好的|可以|确认|确定|行|嗯")
+NO = re.compile("n|no|nope|cancel|否|不|不是|不对|不要|不用|取消|算了")
+
+# Losing a fire while deciding does not matter if the next is this close behind it.
+_SOON = 300
+
+
+def _with(draft: Draft, **fields: Any) -> Draft:
+    return draft.model_copy(update=fields)
+
+
+class Dialogue:
+    """`language` is that of the words last read, in which to report an error."""
+
+    def __init__(self, scheduler: Scheduler) -> None:
+        self.language: Language = scheduler.settings().spoken
+        self._scheduler = scheduler
+        self._drafts = Drafts(scheduler.folder)
+
+    def say(self, text: str, options: Options | None = None, *, yes: bool = False) -> Json:
+        """`yes` accepts the assumptions. It answers no question, and locks no zone."""
+        self.language = reader.language_of(text)
+        options = options or Options()
+        timezone = zones.find(options.timezone) if options.timezone else self._scheduler.settings().timezone
+        draft = Draft(
+            conversation=new_conversation(),
+            utterance=self._utterance(text, timezone or detected_zone()),
+            options=options._replace(timezone=None, folder=options.folder or (options.exec and os.getcwd())),
+            zone_guessed=timezone is None,
+        )
+        return self._read(draft, accepted=yes)
+
+    def edit(self, name: str, phrase: str, options: Options) -> Json:
+        """A new timing in words, with any other options, in one step unless there is a question."""
+        job = self._scheduler.job(name)
+        utterance = self._utterance(phrase, zones.find(options.timezone or job.schedule.timezone))
+        draft = Draft(conversation=new_conversation(), utterance=utterance, options=options, editing=job.id)
+        return self._read(draft, accepted=True)
+
+    def confirm(
+        self, draft_id: str, pick: int | None = None, answer: str | None = None, *, yes: bool | None = None
+    ) -> Json:
+        """Carries out what was shown, or takes an answer.
+
+        An answer that only chooses among what was shown is carried out too, and any other is shown first.
+        `yes` overrides that either way.
+        """
+        now = self._viewer().now
+        if (done := self._scheduler.confirmed(conversation_of(draft_id))) is not None:
+            saved = self._viewer().saved(creation.Saved(job, created=False) for job in done)
+            return {"status": "ok", "already_confirmed": True, "language": self.language} | saved
+        draft = self._drafts.load(draft_id, now)
+        self.language = draft.language
+        # JSON keeps a moment's offset, but not its zone.
+        said = draft.utterance.now.astimezone(zones.zone(draft.utterance.timezone))
+        draft = _with(draft, utterance=draft.utterance._replace(now=said))
+        answer = (answer or "").strip() or None
+        if pick is not None and not 1 <= pick <= len(draft.question.choices if draft.question else ()):
+            raise _bad_pick(draft)
+        if draft.need == "zone":
+            return self._take_zone(draft, answer, yes)
+        if draft.question is None:
+            if answer and not YES.fullmatch(names.folded(answer)):
+                raise values.usage(
+                    "This draft asks no question. Confirm it as it is, or say it again another way.",
+                    "这份草稿没有待回答的问题。请直接确认，或换种说法再说一次。",
+                )
+            return self._again(draft) if self._is_stale(draft) else self._carry_out(draft)
+        if pick is None and answer is None:
+            return self._hold(draft)
+        return self._take_answer(draft, draft.question, pick or answer or "", yes)
+
+    def discard(self, draft_id: str) -> None:
+        self._drafts.discard(conversation_of(draft_id))
+
+    def _viewer(self) -> Viewer:
+        return self._scheduler.viewer(self.language)
+
+    def _utterance(self, text: str, timezone: str) -> Utterance:
+        now = datetime.now(zones.zone(timezone)).replace(microsecond=0)
+        return Utterance(text, now, timezone, self._scheduler.settings().holidays)
+
+    def _take_zone(self, draft: Draft, answer: str | None, yes: bool | None) -> Json:
+        word = names.folded(answer or "yes")
+        if NO.fullmatch(word):
+            question = Text("Which time zone are you in?", "你在哪个时区？")
+            return self._ask(_with(draft, specs=()), "zone", question)
+        agrees = bool(YES.fullmatch(word))
+        if agrees and not (draft.question and draft.question.choices):
+            return self._hold(draft)
+        timezone = draft.utterance.timezone if agrees else zones.find(answer or "")
+        shown = bool(draft.specs) and timezone == draft.utterance.timezone
+        self._scheduler.configure("timezone", timezone)
+        said = draft.utterance.now.astimezone(zones.zone(timezone))
+        draft = _with(
+            draft, zone_guessed=False, utterance=draft.utterance._replace(timezone=timezone, now=said)
+        )
+        return self._read(draft, accepted=shown if yes is None else yes, resumed=True)
+
+    def _take_answer(self, draft: Draft, question: Question, reply: int | str, yes: bool | None) -> Json:
+        if draft.need == "task":
+            draft = _with(draft, tasks=(*draft.tasks, str(reply)))
+        elif draft.need == "time":
+            draft = _with(draft, utterance=self._utterance(str(reply), draft.utterance.timezone))
+        else:
+            draft = _with(draft, utterance=reader.answer(draft.utterance, question, reply))
+        shown = draft.need == "task" or isinstance(reply, int) or draft.editing is not None
+        return self._read(draft, accepted=shown if yes is None else yes, resumed=True)
+
+    def _reading(self, draft: Draft) -> tuple[Reading, dict[str, str]]:
+        """With the ids, by name, of the jobs that it was read against."""
+        ids: dict[str, str] = {}
+
+        def noted(job: Job) -> KnownJob:
+            ids[job.name] = job.id
+            return spoken.known(job)
+
+        def live() -> Sequence[KnownJob]:
+            return [noted(job) for job in self._scheduler.snapshot().jobs("active", "paused")]
+
+        if draft.editing:
+            return reader.rescheduled(draft.utterance, noted(self._scheduler.job(draft.editing))), ids
+        return reader.read(draft.utterance, live), ids
+
+    def _read(self, draft: Draft, *, accepted: bool, resumed: bool = False) -> Json:
+        reading, ids = self._reading(draft)
+        if not draft.editing:
+            self.language = reading.language
+        draft = _with(draft, language=self.language, need="confirmation", question=None, specs=(), changes=())
+        if isinstance(reading, Refusal):
+            # What has passed in the machine's zone may still be ahead in the user's.
+            if draft.zone_guessed and "past" in reading.code:
+                return self._ask_zone(draft)
+            return parsing.unsettled(reading, draft.utterance.text)
+        if isinstance(reading, Question):
+            if draft.zone_guessed and not ids:
+                return self._ask_zone(draft)
+            return self._hold(_with(draft, need="reading", question=reading))
+        if reading.intent == "create" and not draft.editing:
+            draft = _with(draft, intent="create", specs=self._specs(draft, reading))
+            if draft.zone_guessed and not all(job.zone_named for job in reading.jobs):
+                return self._ask_zone(draft)
+            for spec, proposal in zip(draft.specs, reading.jobs, strict=True):
+                if not spec.task and not proposal.alarm:
+                    return self._ask_task(draft, spec)
+        elif draft.editing or reading.intent in spoken.VERBS:
+            reading = reading._replace(intent="reschedule") if draft.editing else reading
+            draft = _with(draft, intent=reading.intent, changes=spoken.changes(reading, ids, draft.options))
+        else:
+            return self._reply("ok", reading.intent) | spoken.answer(self._scheduler, self._viewer(), reading)
+        if resumed and self._is_stale(draft):
+            return self._again(draft)
+        return self._carry_out(draft) if accepted else self._hold(draft)
+
+    def _specs(self, draft: Draft, reading: Understood) -> tuple[JobSpec, ...]:
+        options, answers, specs = draft.options, iter(draft.tasks), []
+        if len(reading.jobs) > 1 and (options.name or options.task or options.exec):
+            raise values.usage(
+                "These words make several jobs, so --name, --task and --exec do not fit. Say one at a time.",
+                "这句话包含多个任务，不能使用 --name、--task 或 --exec。请分开说。",
+            )
+        for proposal in reading.jobs:
+            lacking = not (proposal.task or proposal.alarm or options.task or options.exec)
+            own = options._replace(task=next(answers, None)) if lacking else options
+            specs.append(applied(parsing.as_spec(proposal), own, draft.utterance.now.timestamp()))
+        return tuple(specs)
+
+    def _is_stale(self, draft: Draft) -> bool:
+        """Whether a fire that was shown has gone by."""
+        said, now = draft.utterance.now.timestamp(), self._viewer().now
+        schedules = [spec.schedule for spec in draft.specs] + [
+            c.schedule for c in draft.changes if c.schedule
+        ]
+        for schedule in schedules:
+            first, following = fires.next_stamp(schedule, said), fires.next_stamp(schedule, now)
+            if first != following and (following is None or following > now + _SOON or schedule.count):
+                return True
+        return False
+
+    def _again(self, draft: Draft) -> Json:
+        """Reads the words as of now, and asks again."""
+        fresh = _with(draft, utterance=self._utterance(draft.utterance.text, draft.utterance.timezone))
+        reply = self._read(fresh, accepted=False)
+        if reply["status"] == "error" and len(draft.specs) == 1:
+            spec = draft.specs[0]
+            options = draft.options._replace(task=spec.task or None, kind=spec.kind)
+            question = Text("That time has passed. When instead?", "那个时间已经过去了，改到什么时候？")
+            return self._ask(_with(fresh, options=options, specs=()), "time", question)
+        return reply | {"time_passed": True}
+
+    def _ask_zone(self, draft: Draft) -> Json:
+        timezone = draft.utterance.timezone
+        label = words.zone_label(timezone, draft.utterance.now.timestamp())
+        question = Text(
+            f"No time zone is locked yet. This machine's is {label}. Is that yours?",
+            f"还没有锁定时区。本机时区是 {label}，你在这个时区吗？",
+        )
+        return self._ask(draft, "zone", question, Text(f"Yes, lock {timezone}", f"是，锁定 {timezone}"))
+
+    def _ask_task(self, draft: Draft, spec: JobSpec) -> Json:
+        when = self._viewer().proposal(spec, 0)["description"]
+        if spec.kind == "remind":
+            return self._ask(draft, "task", Text(f"Remind you of what, {when}?", f"{when}，提醒你什么？"))
+        return self._ask(draft, "task", Text(f"What should happen {when}?", f"{when}，要做什么？"))
+
+    def _ask(self, draft: Draft, need: Need, question: Text, *choices: Text) -> Json:
+        code = {"zone": "no_timezone", "task": "no_task", "time": "time_passed"}[need]
+        language = self.language
+        asked = Question(language, code, question.in_(language), tuple(c.in_(language) for c in choices))
+        return self._hold(_with(draft, need=need, question=asked))
+
+    def _reply(self, status: str, intent: str) -> Json:
+        return {"status": status, "intent": intent, "language": self.language}
+
+    def _hold(self, draft: Draft) -> Json:
+        """Shows what would be done, and keeps it as a draft. What could not be done fails here, not later."""
+        viewer, reply = self._viewer(), self._reply("confirm", draft.intent)
+        if draft.changes:
+            ledger = self._scheduler.rehearse()
+            reply["jobs"] = [viewer.job(changes.apply(ledger, change)) for change in draft.changes]
+        elif draft.specs:
+            ledger = self._scheduler.rehearse()
+            specs = list(draft.specs)
+            saved = creation.create(ledger, specs, self.language)
+            reply["jobs"] = [
+                viewer.proposal(spec.model_copy(update={"name": job.name})) | {"exists": False}
+                if created
+                else viewer.job(job) | {"exists": True}
+                for spec, (job, created) in zip(specs, saved, strict=True)
+            ]
+        if draft.question:
+            reply |= parsing.unsettled(draft.question, draft.utterance.text)
+        expires = views.iso(viewer.now + LIFETIME, viewer.home)
+        return reply | {"draft": self._drafts.save(draft, viewer.now), "expires_at": expires}
+
+    def _carry_out(self, draft: Draft) -> Json:
+        reply, once = self._reply("ok", draft.intent), draft.conversation
+        if draft.specs:
+            saved = self._scheduler.create(draft.specs, language=self.language, once=once)
+            reply |= self._viewer().saved(saved)
+        else:
+            jobs = [self._viewer().job(job) for job in self._scheduler.change(*draft.changes, once=once)]
+            reply |= {"jobs": jobs, "job": jobs[0] if len(jobs) == 1 else None}
+        self._drafts.discard(once)
+        return reply
+
+
+def _bad_pick(draft: Draft) -> CronproError:
+    count = len(draft.question.choices) if draft.question else 0
+    if not count:
+        return values.usage(
+            "This draft offers no choices to --pick from.", "这份草稿没有可供 --pick 的选项。"
+        )
+    return values.usage(f"--pick must be from 1 to {count}.", f"--pick 必须在 1 到 {count} 之间。")

@@ -1,0 +1,96 @@
+"""A conversation that waits for a yes or an answer. Each turn is a file of its own, which never changes."""
+
+import os
+import re
+from contextlib import suppress
+from typing import Literal
+
+from cronpro.core import names
+from cronpro.core.errors import CronproError, Language, Text
+from cronpro.core.jobs import JobSpec, Moment
+from cronpro.core.lifecycle.changes import Change
+from cronpro.core.model import Model
+from cronpro.core.options import Options
+from cronpro.core.schedule import DAY
+from cronpro.core.store import files
+from cronpro.nlp.reading import Intent, Question, Utterance
+
+LIFETIME = DAY
+
+Need = Literal["confirmation", "zone", "reading", "task", "time"]
+
+
+class Draft(Model):
+    """`specs` or `changes` are exactly what was shown. A conversation is carried out at most once."""
+
+    conversation: str
+    utterance: Utterance
+    options: Options = Options()
+    editing: str | None = None
+    zone_guessed: bool = False
+    tasks: tuple[str, ...] = ()
+    expires: Moment = 0
+    need: Need = "confirmation"
+    question: Question | None = None
+    language: Language = "en"
+    intent: Intent = "create"
+    specs: tuple[JobSpec, ...] = ()
+    changes: tuple[Change, ...] = ()
+
+
+def new_conversation() -> str:
+    return os.urandom(4).hex()
+
+
+def conversation_of(draft_id: str) -> str:
+    return names.folded(draft_id)[:8]
+
+
+class Drafts:
+    def __init__(self, store_folder: str) -> None:
+        self._store_folder = store_folder
+        self._folder = os.path.join(store_folder, "drafts")
+
+    def save(self, draft: Draft, now: float) -> str:
+        draft_id = draft.conversation + os.urandom(2).hex()
+        files.make_folder(self._store_folder)
+        self._sweep(now)
+        path = os.path.join(self._folder, f"{draft_id}.json")
+        files.write(path, draft.model_copy(update={"expires": now + LIFETIME}).model_dump_json().encode())
+        os.utime(path, (now, now))
+        return draft_id
+
+    def load(self, draft_id: str, now: float) -> Draft:
+        draft_id = names.folded(draft_id)
+        if re.fullmatch("[0-9a-f]{12}", draft_id):
+            with suppress(ValueError):
+                draft = Draft.model_validate_json(
+                    files.read(os.path.join(self._folder, f"{draft_id}.json")) or b""
+                )
+                if now < draft.expires:
+                    return draft
+        raise CronproError(
+            "unknown_draft",
+            Text(
+                f"There is no draft {draft_id[:40]!r}, or it has expired: drafts last a day.",
+                f"草稿 {draft_id[:40]!r} 不存在或已过期（草稿保留一天）。",
+            ),
+            Text("Say it again with `cronpro say`.", "请用 `cronpro say` 再说一次。"),
+        )
+
+    def discard(self, conversation: str) -> None:
+        for entry in self._entries():
+            if entry.name.startswith(conversation):
+                with suppress(OSError):
+                    os.remove(entry)
+
+    def _sweep(self, now: float) -> None:
+        for entry in self._entries():
+            with suppress(OSError):
+                if entry.stat().st_mtime + LIFETIME < now:
+                    os.remove(entry)
+
+    def _entries(self) -> list[os.DirEntry[str]]:
+        with suppress(OSError), os.scandir(self._folder) as entries:
+            return list(entries)
+        return []
