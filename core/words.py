@@ -28,6 +28,8 @@ def length(seconds: float) -> Text:
 
 
 def relative(seconds: float) -> Text:
+    if abs(seconds) < 1:
+        return Text("now", "现在")
     span = length(abs(seconds))
     if seconds < 0:
         return Text(f"{span.en} ago", f"{span.zh}前")

@@ -2,7 +2,10 @@ import os
 import tempfile
 
 import pytest
+import time_machine
 from hypothesis import HealthCheck, settings
+
+from harness import START, Cronpro
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -28,3 +31,23 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("CRONPRO_HOME", str(folder / "store"))
     monkeypatch.setenv("LANG", "C.UTF-8")
     return folder
+
+
+@pytest.fixture
+def store(home):
+    return home / "store"
+
+
+@pytest.fixture
+def unset(capsys, monkeypatch):
+    """The command line at a stopped clock, before any zone is locked."""
+    monkeypatch.setattr("tzlocal.get_localzone_name", lambda: "Asia/Shanghai")
+    with time_machine.travel(START.timestamp(), tick=False) as clock:
+        yield Cronpro(capsys, clock)
+
+
+@pytest.fixture
+def cronpro(unset):
+    """The same, with Asia/Shanghai locked."""
+    unset("timezone Asia/Shanghai")
+    return unset

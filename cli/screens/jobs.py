@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from cronpro.cli.screens import messages
-from cronpro.cli.screens.screen import Screen, Span
+from cronpro.cli.screens.screen import Screen, Span, excerpt
 from cronpro.core import words, zones
 from cronpro.core.errors import Text
 from cronpro.core.views import Json
@@ -72,7 +72,9 @@ def card(screen: Screen, job: Json, now: float, fires: int = 3, *, full: bool = 
     if job.get("pause_reason") and (job["pause_reason"] != "user" or job["paused_until"]):
         rows.append((t("Paused", "暂停"), (_pause(screen, job), "yellow")))
     if job.get("skips"):
-        spans = (dict.fromkeys(screen.when(screen.local(end)) for end in skip) for skip in job["skips"])
+        spans = (
+            dict.fromkeys(screen.when(datetime.fromisoformat(end)) for end in skip) for skip in job["skips"]
+        )
         rows.append((t("Skipping", "将跳过"), "\n".join(" - ".join(ends) for ends in spans)))
     if job["next"]:
         rows.append((t("Next", "接下来"), fire_times(screen, job["next"][:fires], job["timezone"], now)))
@@ -172,7 +174,7 @@ def listing(screen: Screen, reply: Json) -> None:
                     job["description"],
                     _coming(screen, job),
                     percent(job["success_rate"]),
-                    job["task"][:200],
+                    excerpt(job["task"]),
                 ]
                 for job in jobs
             ]

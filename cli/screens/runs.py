@@ -1,7 +1,7 @@
 """Claims, reports, history and statistics."""
 
 from cronpro.cli.screens import jobs, messages
-from cronpro.cli.screens.screen import Screen, Span
+from cronpro.cli.screens.screen import Screen, Span, excerpt
 from cronpro.core import words
 from cronpro.core.errors import Text
 from cronpro.core.views import Json
@@ -68,7 +68,7 @@ def _remark(screen: Screen, run: Json) -> str:
         t("late", "补跑") if run.get("late") else "",
         t("by hand", "手动") if run.get("manual") else "",
         t(f"retries: {run['retries']}", f"重试 {run['retries']} 次") if run["retries"] else "",
-        (run["error"] or "")[:200],
+        excerpt(run["error"] or ""),
         _REASONS[run["reason"]].in_(screen.language) if run.get("reason") in _REASONS else "",
     ]
     return t("; ", "；").join(filter(None, parts))

@@ -19,6 +19,7 @@ Span = str | tuple[str, str]
 _Styled = tuple[str, str]
 
 _NARROWEST_COLUMN = 12
+_LONGEST_CELL = 80
 
 
 def inert(text: str) -> str:
@@ -26,6 +27,11 @@ def inert(text: str) -> str:
     if text.isprintable():
         return text
     return UNSAFE.sub(lambda found: " " if found[0] in "\t\r\n" else ascii(found[0])[1:-1], text)
+
+
+def excerpt(text: str) -> str:
+    """Enough of a long text for a row of a table."""
+    return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"
 
 
 def width_of(text: str) -> int:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import cache
 
-from cronpro.cli.screens.screen import Screen, Span
+from cronpro.cli.screens.screen import Screen, Span, excerpt
 from cronpro.core import words
 from cronpro.core.views import Json
 
@@ -37,7 +37,7 @@ def draw(screen: Screen, reply: Json) -> None:
         elif fire["count"] > 1:
             count, last = fire["count"], screen.when(local(fire["last"]))
             dot, note = ("┇", "cyan"), (t(f"×{count:,}, to {last}", f"共 {count:,} 次，至{last}"), "dim")
-        rows.append([words.clock(moment), dot, (fire["job"], "cyan"), fire["task"][:200], note])
+        rows.append([words.clock(moment), dot, (fire["job"], "cyan"), excerpt(fire["task"]), note])
     screen.table(rows, shrink=(3, 2))
     screen.gap()
     if following := reply["next"]:
@@ -51,7 +51,7 @@ def due(screen: Screen, reply: Json) -> None:
     t = screen.t
     screen.table(
         (
-            [(job["job"], "cyan"), screen.from_now(screen.local(job["due_at"])), job["task"][:200]]
+            [(job["job"], "cyan"), screen.from_now(screen.local(job["due_at"])), excerpt(job["task"])]
             for job in reply["due"]
         ),
         shrink=(2,),

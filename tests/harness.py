@@ -1,0 +1,76 @@
+"""Drives the command line: in this process, where the clock can be moved, or as a real one."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import sysconfig
+from datetime import datetime
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+PROGRAM = str(Path(sysconfig.get_path("scripts")) / "cronpro")
+
+# The installer needs the user's own index settings, which a test's home folder lacks.
+OUTER_ENVIRONMENT = dict(os.environ)
+
+# A Monday.
+START = datetime.fromisoformat("2026-03-02T08:00:00+08:00")
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+
+def codes(reply):
+    return [notice["code"] for notice in reply["notices"]]
+
+
+def process(*arguments, stdin="", program=PROGRAM, **options):
+    return subprocess.run(
+        [program, *arguments], input=stdin, capture_output=True, encoding="utf-8", timeout=120, **options
+    )
+
+
+def python(code, *arguments):
+    return process("-c", code, *arguments, program=sys.executable)
+
+
+class Cronpro:
+    def __init__(self, capsys, clock):
+        self._capsys, self._clock = capsys, clock
+
+    def __call__(self, line, *more, exits=0):
+        return json.loads(self.text(line, *more, "--json", exits=exits))
+
+    def text(self, line, *more, exits=0):
+        from cronpro.cli.main import main
+
+        code = main([*shlex.split(line), *more])
+        printed = self._capsys.readouterr()
+        assert code == exits, printed
+        return printed.out + printed.err
+
+    def wait(self, seconds):
+        self._clock.shift(seconds)
+
+    def at(self, shanghai_time):
+        self._clock.move_to(datetime.fromisoformat(f"{shanghai_time}+08:00").timestamp())
+
+    def add(self, name, flags):
+        return self(f"add --name {name} --task 'task of {name}' {flags}")["jobs"][0]
+
+    def job(self, name):
+        return self(f"show {name}")["job"]
+
+    def claim(self):
+        return self("claim")["runs"]
+
+    def claim_one(self):
+        (run,) = self.claim()
+        return run
+
+    def names(self):
+        return sorted(job["name"] for job in self("list")["jobs"])
+
+    def outcomes(self, name=""):
+        """(status, fires) of each finished run, oldest first."""
+        return [(run["status"], run["fires"]) for run in reversed(self(f"history {name}")["runs"])]

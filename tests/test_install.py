@@ -1,0 +1,53 @@
+"""The package as a user gets it: outside the checkout, with only its declared dependencies."""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from harness import OUTER_ENVIRONMENT, ROOT, process
+
+pytestmark = pytest.mark.install
+
+
+def run(*command):
+    result = subprocess.run(list(map(str, command)), env=OUTER_ENVIRONMENT, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def wheel(folder):
+    # With no options, the wheel is built from the source distribution, which tests both.
+    run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(_):
+    if not (ROOT / ".git").exists():
+        pytest.skip("not a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_it_runs_say_and_adds_one_top_level_name(source, tmp_path):
+    prefix = tmp_path / "venv"
+    venv.create(prefix, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", vars={"base": prefix, "platbase": prefix})
+    run(sys.executable, "-m", "pip", "--python", prefix, "install", "--no-compile", source(tmp_path))
+
+    program = str(Path(paths["scripts"]) / "cronpro")
+    for words, task in (
+        ("每两小时检查收件箱", "检查收件箱"),
+        ("every Monday 10am send the report", "send the report"),
+    ):
+        result = process("say", words, "--yes", "--timezone", "UTC", "--json", program=program, cwd=tmp_path)
+        assert json.loads(result.stdout)["jobs"][0]["task"] == task
+
+    (record,) = Path(paths["purelib"]).glob("cronpro-*.dist-info/RECORD")
+    installed = [line.partition(",")[0] for line in record.read_text("utf-8").splitlines()]
+    assert {path.partition("/")[0] for path in installed} - {"..", record.parent.name} == {"cronpro"}
+    assert "cronpro/SKILL.md" in installed
