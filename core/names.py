@@ -9,6 +9,7 @@ from cronpro.core.errors import CronproError, Language, Text
 
 LONGEST_NAME = 64
 _LONGEST_DERIVED = 24
+_MOST_HAN = 8
 _HAN = "\u3400-\u9fff"
 _SMALL_WORDS = re.compile(
     "an?|the|my|our|your|his|her|their|its?|me|us|i|we|to|of|for|and|or|in|on|at|with|about|that|this|is|are"
@@ -43,10 +44,14 @@ def for_task(task: str, language: Language) -> str:
     words = [word for word in words if word]
     name = ""
     for word in ([word for word in words if not _SMALL_WORDS.fullmatch(word)] or words)[:3]:
-        word = word[: 8 if re.match(f"[{_HAN}]", word) else _LONGEST_DERIVED]
+        if re.match(f"[{_HAN}]{{{_MOST_HAN + 1}}}", word):
+            # Most Chinese words have two characters, so an even cut without 的 seldom splits one.
+            word = word.replace("的", "") or word
+            word = word if len(word) <= _MOST_HAN + 2 else word[:_MOST_HAN]
+        word = word[:_LONGEST_DERIVED]
         joined = f"{name}-{word}" if name else word
         han = len(re.findall(f"[{_HAN}]", joined))
-        if name and (len(joined) + han > _LONGEST_DERIVED or han > 8):
+        if name and (len(joined) + han > _LONGEST_DERIVED or han > _MOST_HAN):
             break
         name = joined
     return name or (Text("job", "任务") if task else Text("alarm", "闹钟")).in_(language)

@@ -153,12 +153,20 @@ def _rules(old: Schedule, options: Options, now: datetime) -> tuple[Rule, ...]:
             return old.rules
         if given == ["time"]:
             return _retimed(old, values.clocks("--time", options.time or ""), now)
-        if given == ["align"] and isinstance(first, Interval):
-            return (fires.aligned(first.every),)
+        if given == ["align"]:
+            return tuple(map(_aligned, old.rules))
     kept_times = first.times if isinstance(first, OnDays) else ()
     if isinstance(first, Once):
         kept_times = (zones.seconds_of_day(first.at.astimezone(now.tzinfo)),)
     return (_rule(options, now, kept_times or (_USUAL_TIME,)),)
+
+
+def _aligned(rule: Rule) -> Rule:
+    if isinstance(rule, Interval):
+        return fires.aligned(rule.every)
+    if isinstance(rule, OnDays) and rule.window:
+        return rule
+    raise values.usage("--align is for an interval, and this is not one.", "--align 只适用于间隔任务。")
 
 
 def _retimed(old: Schedule, times: tuple[int, ...], now: datetime) -> tuple[Rule, ...]:

@@ -99,7 +99,7 @@ def test_version(cronpro):
         ("send the report", "send-report"),
         ("Check Anna's PRs, then deploy to staging", "check-anna-prs"),
         ("检查一下收件箱", "检查收件箱"),
-        ("把昨天的销售数据汇总后发给经理", "昨天的销售数据汇"),
+        ("把昨天的销售数据汇总后发给经理", "昨天销售数据汇总"),
         ("检查 ＧｉｔＨｕｂ 通知", "检查-github-通知"),
         ("--force; rm `x`", "force-rm-x"),
         ("🎉", "job"),
