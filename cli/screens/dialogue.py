@@ -89,10 +89,12 @@ def outcome(screen: Screen, reply: Json) -> None:
     elif reply["status"] != "ok":
         pending(screen, reply)
         _how_to_go_on(screen, reply)
+    elif reply.get("already_confirmed"):
+        messages.success(screen, screen.t("This was confirmed already.", "这份草稿之前已经确认过了。"))
     elif intent in _INTENTS:
         for job in reply["jobs"]:
             jobs.changed(screen, job, _INTENTS[intent][1], seen=reply.get("seen", False))
-    elif intent in ("create", None):
+    elif intent == "create":
         jobs.saved(screen, reply)
     elif "fires" in reply:
         timeline.draw(screen, reply)

@@ -15,7 +15,7 @@ ARCHIVED = Text(
     "已归档 {}。保留 7 天，期间可用 `resume` 恢复。",
 )
 EDITED = Text("Changed {}.", "已修改 {}。")
-SKIPPED = Text("Skipped for {}.", "已为 {} 跳过。")
+SKIPPED = Text("{} will skip that.", "{} 届时将跳过。")
 MADE_DUE = Text("{} is due now: the next heartbeat takes it.", "{} 已到期，下一次心跳就会领取。")
 _SAVED = Text("Saved {}.", "已保存 {}。")
 _THERE = Text("{} is there already.", "{} 已经存在。")
@@ -60,7 +60,8 @@ def card(screen: Screen, job: Json, now: float, fires: int = 3, *, full: bool = 
     if job["state"] in _STATES:
         traits.append(_STATES[job["state"]][0].in_(screen.language).lower())
     screen.line((job["name"], "bold cyan"), (f"  {' · '.join(traits)}", "dim"))
-    rows: list[tuple[str, Span]] = [(t("Task", "内容"), job["task"])] if job["task"] else []
+    has_task = job["task"] not in ("", job.get("command"))
+    rows: list[tuple[str, Span]] = [(t("Task", "内容"), job["task"])] if has_task else []
     if "command" in job:
         rows += [(t("Command", "命令"), job["command"]), (t("Folder", "目录"), job["folder"])]
     rows += [

@@ -40,11 +40,11 @@ def draw(screen: Screen, reply: Json) -> None:
         rows.append([words.clock(moment), dot, (fire["job"], "cyan"), excerpt(fire["task"]), note])
     screen.table(rows, shrink=(3, 2))
     screen.gap()
+    if not reply["fires"]:
+        screen.line(t("Nothing fires in this time.", "这段时间没有任务。"))
     if following := reply["next"]:
         wait = screen.from_now(local(following["at"]))
         screen.line(t("next: ", "下一个："), (following["job"], "bold cyan"), t(", ", "，"), wait)
-    elif not reply["fires"]:
-        screen.line(t("Nothing is coming.", "没有即将执行的任务。"))
 
 
 def due(screen: Screen, reply: Json) -> None:

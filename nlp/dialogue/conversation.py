@@ -145,7 +145,8 @@ class Dialogue:
 
     def _read(self, draft: Draft, *, accepted: bool, resumed: bool = False) -> Json:
         reading, ids = self._reading(draft)
-        if not draft.editing:
+        # A bare "7pm" says nothing of its speaker's language.
+        if not draft.editing or reading.language == "zh":
             self.language = reading.language
         draft = _with(draft, language=self.language, need="confirmation", question=None, specs=(), changes=())
         if isinstance(reading, Refusal):

@@ -52,7 +52,7 @@ def test_yes_never_answers_a_question(cronpro):
 
 
 def test_a_missing_task_is_asked_for(cronpro):
-    asked = cronpro("say --yes 每天9点提醒我", exits=3)
+    asked = cronpro("say --yes --kind remind 每天上午9点", exits=3)
     assert asked["code"] == "no_task"
     (job,) = cronpro("confirm --answer 看明天的天气", asked["draft"])["jobs"]
     assert (job["kind"], job["task"], job["next"][0]) == (
