@@ -36,6 +36,23 @@ def find(typed: str) -> str:
     return name
 
 
+@cache
+def _countries() -> dict[str, str]:
+    from importlib.resources import files
+
+    rows = files("tzdata").joinpath("zoneinfo/zone.tab").read_text("utf-8").splitlines()
+    return {row.split("\t")[2]: row[:2] for row in rows if not row.startswith("#")}
+
+
+def country_of(name: str) -> str | None:
+    return _countries().get(name)
+
+
+def of_city(city: str) -> str | None:
+    ending = f"/{city.replace(' ', '_')}"
+    return next((name for name in _countries() if name.lower().endswith(ending)), None)
+
+
 def _is_exact(name: str) -> bool:
     # A file system that ignores case would open any spelling.
     if "/" not in name or not all(part[:1].isupper() and not part.isupper() for part in name.split("/")):

@@ -19,7 +19,7 @@ def stretches(values: Sequence[int]) -> list[tuple[int, int]]:
         pair
         for group in groups
         for pair in (
-            [(group[0], group[-1])] if len(group) > 2 and group[0] > 0 else zip(group, group, strict=True)
+            [(group[0], group[-1])] if len(group) > 2 and group[0] >= 0 else zip(group, group, strict=True)
         )
     ]
 

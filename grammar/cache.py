@@ -1,0 +1,70 @@
+"""Keeps each compiled grammar in the user's cache folder, since compiling takes a second or so."""
+
+import os
+import pickle
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from zlib import crc32
+
+import parsimonious
+import regex
+
+from cronpro.grammar import loader
+
+
+def _path(language: str) -> Path:
+    """Named for everything that the compiled form depends on."""
+    fingerprint = crc32(f"{sys.version} {regex.__version__} {os.stat(parsimonious.__file__).st_mtime}".encode())
+    for source in sorted([*loader.FOLDER.glob("*.p[ey]*"), *loader.FOLDER.glob("??/*.peg")]):
+        fingerprint = crc32(source.read_bytes(), fingerprint)
+    root = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+    return Path(root, "cronpro", f"grammar-{language}-{fingerprint:08x}.pickle")
+
+
+def _is_private(status: os.stat_result) -> bool:
+    # Unpickling runs code. Windows keeps a profile's folders private without these bits.
+    if sys.platform == "win32":
+        return True
+    return status.st_uid == os.getuid() and not status.st_mode & 0o022
+
+
+def _read(path: Path) -> loader.Language | None:
+    try:
+        with path.open("rb") as file:
+            if not (_is_private(path.parent.stat()) and _is_private(os.fstat(file.fileno()))):
+                return None
+            content = file.read()
+    except OSError:
+        return None
+    if not content[4:] or crc32(content[4:]).to_bytes(4) != content[:4]:
+        return None
+    language: loader.Language = pickle.loads(content[4:])
+    return language
+
+
+def _write(path: Path, language: loader.Language) -> None:
+    from tempfile import NamedTemporaryFile
+
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not _is_private(path.parent.stat()):
+        return
+    content = pickle.dumps(language, pickle.HIGHEST_PROTOCOL)
+    with NamedTemporaryFile(dir=path.parent, prefix=path.name, delete=False) as file:
+        file.write(crc32(content).to_bytes(4) + content)
+    os.replace(file.name, path)
+    # A few are kept, for those who have several versions installed.
+    for old in sorted(path.parent.glob("grammar-*"), key=os.path.getmtime)[:-8]:
+        old.unlink()
+
+
+@cache
+def load(name: str) -> loader.Language:
+    path = _path(name)
+    language = _read(path)
+    if language is None:
+        language = loader.compiled(name)
+        with suppress(OSError):
+            _write(path, language)
+    return language

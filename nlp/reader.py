@@ -1,0 +1,120 @@
+"""The parser's front door: an utterance in; jobs, a command, a question or a refusal out."""
+
+from collections.abc import Callable
+from functools import cache
+
+from cronpro.core.errors import CronproError, Text
+from cronpro.nlp.clauses import Fact
+from cronpro.nlp.commands.intent import Command, command_in
+from cronpro.nlp.context import EXAMPLE, Context, Unsettled
+from cronpro.nlp.jobs import proposals
+from cronpro.nlp.normalise import language_of, normalised
+from cronpro.nlp.phrases import phrases_in
+from cronpro.nlp.reading import (
+    LONGEST_UTTERANCE,
+    Action,
+    JobSource,
+    KnownJob,
+    Question,
+    Reading,
+    Refusal,
+    Understood,
+    Utterance,
+)
+from cronpro.nlp.sentence import Sentence
+
+__all__ = ["answer", "language_of", "read", "rescheduled"]
+
+
+def _reading(utterance: Utterance, understand: Callable[[Sentence, Context], Understood]) -> Reading:
+    language = language_of(utterance.text[:LONGEST_UTTERANCE])
+    try:
+        context = Context(utterance, language)
+        if len(utterance.text) > LONGEST_UTTERANCE:
+            context.refuse(
+                "too_long",
+                Text(f"The text is over {LONGEST_UTTERANCE:,} characters.", f"文字超过了 {LONGEST_UTTERANCE:,} 个字符。"),
+                None,
+                Text("Put the details in a file, and name it in the task.", "请把详细内容放进文件，在任务里写上文件名。"),
+            )
+        return understand(Sentence(utterance.text), context)
+    except Unsettled as unsettled:
+        return unsettled.outcome
+    except CronproError as error:
+        return Refusal(language, error.code, error.message.in_(language), (error.hint or EXAMPLE).in_(language))
+
+
+def read(utterance: Utterance, jobs: JobSource | None = None) -> Reading:
+    """`jobs` is called only for what may be a command. Without it, a command has just its intent."""
+    stored = cache(jobs) if jobs else None
+
+    def understand(sentence: Sentence, context: Context) -> Understood:
+        def names_job(command: Command) -> bool:
+            from cronpro.nlp.commands.targets import candidates
+
+            return bool(stored and candidates(command._replace(phrases=[]), stored(), sentence, context))
+
+        phrases = phrases_in(sentence)
+        command = command_in(phrases, sentence, names_job, context)
+        if command is None:
+            return Understood(context.language, "create", proposals(phrases, sentence, context))
+        if stored is None:
+            return Understood(context.language, command.intent)
+        from cronpro.nlp.commands.actions import understood
+
+        return understood(command, stored(), sentence, context)
+
+    return _reading(utterance, understand)
+
+
+def rescheduled(utterance: Utterance, job: KnownJob) -> Reading:
+    """Reads words that are only a new timing for `job`."""
+    from cronpro.nlp.commands.retiming import retimed
+
+    def understand(sentence: Sentence, context: Context) -> Understood:
+        end = len(sentence.text)
+        facts: list[Fact] = [fact for phrase in phrases_in(sentence) for fact in phrase.facts]
+        stray = sentence.skip(0, end, ("filler", "idle", "verb", "new_timing"))
+        if stray < end or not facts:
+            words = context.words((stray if facts else 0, end))
+            context.refuse(
+                "unused_words",
+                Text(f'"{words}" is not a time or a schedule.', f"“{words}”不是时间安排。"),
+                (stray if facts else 0, end),
+                Text('Give only the new timing, such as "7pm" or "Fridays at 3pm".', "请只说新的时间，例如“晚上7点”或“每周五下午3点”。"),
+            )
+        if facts[0].slot == "until" and sentence.before("new_timing_behind", facts[0].start + 1):
+            facts[:1] = facts[0].value
+        schedule = retimed(job.schedule, facts, [], context)
+        return Understood(context.language, "reschedule", actions=(Action(job.name, schedule, assumptions=tuple(context.assumptions)),))
+
+    return _reading(utterance, understand)
+
+
+def answer(utterance: Utterance, question: Question, reply: int | str) -> Utterance:
+    """The utterance to read again: with a choice picked, counted from 1, or with the reply's words in it."""
+    if isinstance(reply, str):
+        words = normalised(reply).strip(" .。!")
+        labels = [normalised(choice) for choice in question.choices]
+        matches = [n for n, label in enumerate(labels, 1) if words == label] or [
+            n for n, label in enumerate(labels, 1) if words and not words.isdigit() and words in label
+        ]
+        if len(matches) != 1:
+            return utterance._replace(text=_with_reply(utterance.text, question, reply.strip()))
+        reply = matches[0]
+    if not 1 <= reply <= len(question.choices):
+        count = len(question.choices)
+        message = Text(f"Pick a number from 1 to {count}.", f"请选 1 到 {count} 之间的编号。")
+        raise CronproError("bad_pick", message if count else Text("This question has no choices: answer in words.", "这个问题没有选项，请直接回答。"))
+    return utterance._replace(picks=(*utterance.picks, reply))
+
+
+def _with_reply(text: str, question: Question, reply: str) -> str:
+    if question.span:
+        start, end = question.span
+        return f"{text[:start]}{reply}{' ' * text[end : end + 1].isascii() * text[end : end + 1].isalnum()}{text[end:]}"
+    if question.code == "which_job":
+        return f"{text} {reply}"
+    # "At 5" and "5" are the same answer.
+    reply = f"at {reply}" if question.language == "en" and reply[:1].isdigit() and "/" not in reply else reply
+    return f"{text.rstrip(' .。!！?？')}{'，' if question.language == 'zh' else ', '}{reply}"

@@ -1,0 +1,204 @@
+"""Which time of day a spoken time means. Results are seconds into the named day, and may pass 24:00."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cronpro.core import zones
+from cronpro.core.errors import Text
+from cronpro.core.schedule import DAY, HOUR, MINUTE, clock_text
+from cronpro.nlp.clauses import Clock, Extent, Fact
+from cronpro.nlp.context import Context
+from cronpro.nlp.resolve import labels
+
+NOON = 12 * HOUR
+DEFAULT_TIME = 9 * HOUR
+_PART_TIMES = {"morning": 9, "noon": 12, "afternoon": 15, "evening": 18, "night": 20}
+_VAGUE_PARTS = {"dawn": (5, 2, 0), "late": (24, 23, 26)}
+# The twelve hours that a part of the day draws on, by the first of them.
+_PART_STARTS = {"dawn": 0, "morning": 1, "noon": 6, "afternoon": 12, "evening": 13, "night": 17, "late": 18}
+# The hours that a task about waking, a meal or bed can mean.
+_ROUTINES = {
+    "morning": range(3, 12),
+    "noon": range(10, 15),
+    "afternoon": range(12, 19),
+    "evening": range(15, 23),
+    "bed": range(19, 28),
+}
+
+
+class Setting(NamedTuple):
+    """What settles an hour said with no am or pm.
+
+    `soonest` is for a one-off today or with no day. `previous` is the time of the job said just before on
+    the same day, and `nearby` one said for another day of this job. With `keeps_half`, as when a job is moved,
+    the reading closest to `nearby` is taken from further off.
+    """
+
+    routine: str | None = None
+    soonest: bool = False
+    previous: int | None = None
+    nearby: int | None = None
+    keeps_half: bool = False
+
+
+class Said(NamedTuple):
+    clock: Clock
+    extent: Extent
+
+
+def _past_hour(clock: Clock) -> int:
+    return clock.minute * MINUTE + clock.second
+
+
+def _check(said: Said, context: Context) -> None:
+    clock = said.clock
+    past_the_day = clock.hour > 24 or (clock.hour == 24 and clock.minute > 0 and not clock.parts)
+    in_morning = clock.half == "am" or clock.parts[-1:] in (("morning",), ("dawn",))
+    if past_the_day or abs(clock.minute) > 59 or clock.second > 59 or (in_morning and clock.hour > 12):
+        words = context.words(said.extent)
+        context.refuse(
+            "bad_time",
+            Text(f'"{words}" is not a time of day.', f"“{words}”不是有效的时间。"),
+            said.extent,
+            Text("Say a time such as 9:30am or 21:30.", "请说“上午9点半”或“21:30”这样的时间。"),
+        )
+
+
+def stated(clock: Clock) -> int | None:
+    """The time, where the words themselves settle it."""
+    hour, parts = clock.hour, clock.parts
+    overnight = "night" in parts or "late" in parts or "evening" in parts
+    if clock.half and hour <= 12:
+        hour = hour % 12 + (12 if clock.half == "pm" else 0)
+        hour += 24 if overnight and (hour < 6 or hour == 12) else 0
+        hour = 24 if hour == 36 else hour
+    elif parts and hour <= 12:
+        start = _PART_STARTS[parts[-1]] if hour or overnight else 0
+        hour = start + (hour - start) % 12
+        hour += 24 if overnight and hour < 12 else 0
+    elif not (clock.exact or hour == 0 or hour > 12):
+        return None
+    seconds = hour * HOUR + _past_hour(clock)
+    return seconds + DAY if seconds < 0 or (clock.next_day and seconds < DAY) else seconds
+
+
+def _twelve_hour(clock: Clock) -> int:
+    """The earlier of its two readings."""
+    return (clock.hour * HOUR + _past_hour(clock)) % NOON
+
+
+def _following(clock: Clock, previous: int) -> int:
+    return previous + 1 + (_twelve_hour(clock) - previous - 1) % NOON
+
+
+def _unaided(said: Said, setting: Setting, context: Context) -> int:
+    clock, early = said.clock, _twelve_hour(said.clock)
+    readings = (early, early + NOON, early + DAY)
+    if setting.previous is not None and _following(clock, setting.previous) < DAY:
+        return _following(clock, setting.previous)
+    for reading in readings:
+        if reading // HOUR in _ROUTINES.get(setting.routine or "", ()):
+            return reading
+    if setting.nearby is not None:
+        nearby = setting.nearby
+        closest = min(readings, key=lambda reading: abs(reading - nearby))
+        if abs(closest - nearby) <= (5 if setting.keeps_half else 3) * HOUR and (closest >= 7 * HOUR or setting.keeps_half):
+            return closest
+    if setting.soonest:
+        soonest = _following(clock, zones.seconds_of_day(context.now))
+        if soonest % DAY >= 7 * HOUR:
+            return soonest
+        choices = [(early + NOON), soonest % DAY]
+    elif clock.hour >= 7:
+        return clock.hour * HOUR + _past_hour(clock)
+    else:
+        choices = [early + NOON, early]
+    words = context.words(said.extent)
+    question = Text(f'Which time is "{words}"?', f"“{words}”是哪个时间？")
+    return context.choose("am_or_pm", question, [(labels.of_clock(each), each) for each in choices], said.extent)
+
+
+def settled(times: Sequence[Said], setting: Setting, context: Context) -> list[int]:
+    """Times said one after another. Each takes am or pm from its neighbours, if it has none."""
+    for said in times:
+        _check(said, context)
+    found = [stated(said.clock) for said in times]
+    results: list[int] = []
+    for index, (said, plain) in enumerate(zip(times, found, strict=True)):
+        if plain is not None:
+            results.append(plain)
+            continue
+        later = next((n for n in range(index + 1, len(times)) if found[n] is not None), None)
+        if results:
+            value = _following(said.clock, results[-1])
+            if value >= DAY + HOUR and len(times) > 2:
+                value -= NOON
+        elif later is None:
+            value = _unaided(said, setting, context)
+        else:
+            value = _before(times[: later + 1], found[later] or 0)
+        results.append(value + DAY if said.clock.next_day and value < DAY else value)
+        if not any(each.clock.half for each in times) or len(times) > 2:
+            words, digits = context.words(said.extent), clock_text(value % DAY)
+            context.assume(f'"{words}" is taken as {digits}.', f"“{words}”按 {digits} 理解。")
+    return results
+
+
+def _before(times: Sequence[Said], last: int) -> int:
+    """The first of some bare hours that lead up to a settled one."""
+    first, final = times[0].clock, times[-1].clock
+    as_written = first.hour * HOUR + _past_hour(first)
+    # "2 and 4 pm" shares its pm. A 24-hour time and a Chinese part of the day do not reach back.
+    shares = final.half or times[-1].clock.parts and not first.marked
+    if not shares and as_written < last and (first.hour >= 7 or not final.parts):
+        return as_written
+    for said in reversed(times[:-1]):
+        last = last - 1 - (last - 1 - _twelve_hour(said.clock)) % NOON
+    return last % DAY
+
+
+def of_part(part: str, extent: Extent, context: Context) -> int:
+    words = context.words(extent)
+    if part in _VAGUE_PARTS:
+        choices = [(labels.of_clock(hour * HOUR), hour * HOUR) for hour in _VAGUE_PARTS[part]]
+        return context.choose("vague_time", Text(f'What time is "{words}"?', f"“{words}”是几点？"), choices, extent)
+    digits = clock_text(_PART_TIMES[part] * HOUR)
+    context.assume(f'"{words}" is taken as {digits}.', f"“{words}”按 {digits} 理解。")
+    return _PART_TIMES[part] * HOUR
+
+
+def _with_parts(clock: Clock, parts: tuple[str, ...]) -> Clock:
+    return clock._replace(parts=parts + clock.parts)
+
+
+def times_of(facts: Sequence[Fact], setting: Setting, context: Context) -> list[int]:
+    """The times that clocks and parts of the day name together; none if neither was said."""
+    clocks = [Said(fact.value, fact.extent) for fact in facts if fact.slot == "clock"]
+    parts = [(part, fact.extent) for fact in facts if fact.slot == "parts" for part in fact.value]
+    if not clocks:
+        if len(parts) == 2 and parts[0][0] == "night" and parts[1][0] in _VAGUE_PARTS:
+            del parts[0]
+        return [of_part(part, extent, context) for part, extent in parts]
+    if len(parts) > 1 and len(clocks) == 1:
+        if stated(clocks[0].clock) is None:
+            clocks *= len(parts)
+        else:
+            return [of_part(part, extent, context) for part, extent in parts[:-1]] + settled(clocks, setting, context)
+    for index, (part, _) in enumerate(parts[: len(clocks)]):
+        clocks[index] = clocks[index]._replace(clock=_with_parts(clocks[index].clock, (part,)))
+    return settled(clocks, setting, context)
+
+
+def window_of(fact: Fact, parts: tuple[str, ...], setting: Setting, context: Context) -> tuple[int, int]:
+    """A window's start and end. The end comes after the start, by a day at most."""
+    opening, closing = fact.value
+    ends = [Said(_with_parts(opening, parts[:1]), fact.extent), Said(closing, fact.extent)]
+    before = len(context.assumptions)
+    start, end = settled(ends, setting._replace(soonest=False), context)
+    if len(context.assumptions) > before:
+        del context.assumptions[before:]
+        words, digits = context.words(fact.extent), f"{clock_text(start % DAY)}–{clock_text(end % DAY)}"
+        context.assume(f'"{words}" is taken as {digits}.', f"“{words}”按 {digits} 理解。")
+    if start >= DAY and not (parts or opening.parts or opening.next_day):
+        start -= DAY  # "From midnight to 6am" starts the day.
+    return start, start + 1 + (end - start - 1) % DAY

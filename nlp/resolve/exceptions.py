@@ -1,0 +1,99 @@
+"""What a repeat leaves out."""
+
+from dataclasses import replace
+from datetime import date
+
+from cronpro.core import calendars, days
+from cronpro.core.errors import Text
+from cronpro.core.schedule import DAY, HOUR, Days, Exclusion, clock_text
+from cronpro.nlp.clauses import Fact, extent_of, first, slots_of, values
+from cronpro.nlp.context import Context
+from cronpro.nlp.resolve import clocks, dates, labels, terms
+from cronpro.nlp.resolve.bounds import points_of
+from cronpro.nlp.resolve.clocks import Setting
+from cronpro.nlp.resolve.dayspec import DaySpec, gathered
+from cronpro.nlp.resolve.repeats import days_of
+
+Hours = tuple[int, int]
+# Dates that people leave out every year, whether or not they say so.
+_YEARLY = {((12,), (25,)), ((1,), (1,))}
+_LONG_BREAKS = {"spring", "china_national", "may_day"}
+_PART_HOURS = {"morning": (6, 12), "noon": (12, 14), "afternoon": (12, 18), "evening": (18, 24), "night": (22, 31)}
+
+
+def exclusions_of(fact: Fact, context: Context) -> list[Exclusion]:
+    items = terms.split(fact.value)
+    terms.share_periods(items)
+    found = []
+    for item in items:
+        for hours in _hours(item, context) or [None]:
+            found += [exclusion.model_copy(update={"hours": hours}) for exclusion in _days(item, hours, context)]
+    return found
+
+
+def _hours(item: list[Fact], context: Context) -> list[Hours]:
+    if first(item, "business"):
+        return [(9 * HOUR, 18 * HOUR)]
+    if window := first(item, "window"):
+        start, end = clocks.window_of(window, sum(values(item, "parts"), ()), Setting(routine="noon"), context)
+        start, end = (start - DAY, end - DAY) if start >= DAY else (start, end)
+        begins, ends = clock_text(start), clock_text(end % DAY)
+        context.assume(
+            f"The pause takes in {begins}, and a fire at {ends} runs again.", f"{begins} 起不执行，{ends} 整恢复执行。"
+        )
+        return [(start, end)]
+    if first(item, "clock"):
+        return [(time % DAY, time % DAY + 1) for time in clocks.times_of(item, Setting(routine="noon"), context)]
+    if part := first(item, "parts"):
+        start, end = (hour * HOUR for hour in _PART_HOURS.get(part.value[0], (0, 6)))
+        words, digits = context.words(part.extent), labels.of_clocks((start, end)).en.replace(", ", "–")
+        question = Text(f'From when to when is "{words}"?', f"“{words}”是几点到几点？")
+        return [context.choose("which_hours", question, [(Text(digits, digits), (start, end))], part.extent)]
+    return []
+
+
+def _stretch(opening: date, last: date) -> Exclusion:
+    return Exclusion(first=opening, last=last)
+
+
+def _days(item: list[Fact], hours: Hours | None, context: Context) -> list[Exclusion]:
+    if slots_of(item) >= {"start", "until"}:
+        opening, closing = points_of(first(item, "start"), first(item, "until"), Setting(), context)
+        return [_stretch(opening.day if opening else context.today, closing.day if closing else context.today)]
+    spec = gathered(item, context)
+    if first(item, "business") and spec.is_empty:
+        return [Exclusion(days=dates.counted_days("workday", extent_of(item), context))]
+    if spec.is_empty or (spec.daily and not spec.names_day):
+        if not hours:
+            context.ask("unused_words", Text("What should be left out?", "要排除哪些时间？"), extent_of(item))
+        return [Exclusion(hours=hours)]
+    if spec.festival and (stretch := _break(spec, bool(first(item, "break")), context)):
+        return [_stretch(*stretch)]
+    dated = spec.months and spec.monthdays and not (spec.every or spec.repeat or spec.lunar)
+    if spec.is_dated or spec.which or (dated and (spec.months, spec.monthdays) not in _YEARLY):
+        if not spec.names_day:
+            return [_stretch(*dates.stretch_of(spec, context.today, context))]
+        found = dates.dates_of(spec, context.today, lambda day: True, context)
+        unbroken = (found[-1] - found[0]).days < len(found)
+        return [_stretch(found[0], found[-1])] if unbroken else [_stretch(day, day) for day in found]
+    if not spec.names_day and spec.months:
+        return [Exclusion(days=Days(months=spec.months, lunar=spec.lunar))]
+    patterns = days_of(replace(spec, per=spec.per or "month"), context.today, lambda day: True, context)
+    return [Exclusion(days=pattern) for pattern in patterns]
+
+
+def _break(spec: DaySpec, said: bool, context: Context) -> dates.Stretch | None:
+    """The days off round a festival, where those are meant and not the day alone."""
+    calendar = calendars.default_calendar(context.timezone, context.utterance.holidays)
+    if not said and not (calendar == "CN" and spec.festival in _LONG_BREAKS and not spec.every):
+        return None
+    words = context.words(spec.extent)
+    question = Text(f'Which days does "{words}" leave out?', f"“{words}”是哪几天？")
+    if calendar != "CN":
+        context.ask("which_days", question, spec.extent)
+    day = dates.dates_of(spec, context.today - 7 * days.ONE_DAY, lambda day: True, context)[0]
+    opening, last = dates.holiday_break(day, calendar)
+    if said:
+        return opening, last
+    whole = Text(*(f"{a} – {b}" for a, b in zip(labels.of_day(opening), labels.of_day(last), strict=True)))
+    return context.choose("which_days", question, [(whole, (opening, last)), (labels.of_day(day), None)], spec.extent)

@@ -1,0 +1,45 @@
+"""Moves fires earlier or later: "10 minutes before", "3 days after"."""
+
+from datetime import datetime
+
+from cronpro.core import zones
+from cronpro.core.schedule import DAY, Days, Once, OnDays, Rule
+from cronpro.nlp.clauses import COUNTED_DAYS, Fact, Span
+from cronpro.nlp.context import Context
+from cronpro.nlp.resolve import dates
+from cronpro.nlp.resolve.repeats import refuse_unsupported
+
+
+def _shifted(pattern: Days, shift: int) -> Days:
+    plain = Days(weekdays=pattern.weekdays)
+    if pattern == plain:
+        return Days(weekdays=tuple((weekday + shift) % 7 for weekday in pattern.weekdays))
+    return pattern.model_copy(update={"shift": pattern.shift + shift})
+
+
+def moved(rule: Rule, fact: Fact, context: Context) -> list[Rule]:
+    direction: int = fact.value[0]
+    span: Span = fact.value[1]
+    dates.check_length(span, fact.extent, context)
+    seconds = direction * span.seconds
+    if isinstance(rule, Once):
+        day = dates.stepped(rule.at.date(), span, fact.extent, context, direction)
+        stamp = zones.instant(datetime.combine(day, rule.at.timetz())) + seconds
+        return [Once(at=datetime.fromtimestamp(stamp, context.tz))]
+    too_far = span.months or span.days + span.seconds // DAY > 360 or span.unit in COUNTED_DAYS
+    if not isinstance(rule, OnDays) or too_far:
+        refuse_unsupported(fact.extent, context)
+    if window := rule.window:
+        if window.start + seconds < 0 and window.end != DAY - 1:
+            refuse_unsupported(fact.extent, context)
+        start, end = (window.start + seconds) % window.every, window.end
+        if window.end != DAY - 1:
+            start, end = window.start + seconds, window.end + seconds
+        window = type(window)(every=window.every, start=start, end=end, on_clock=window.on_clock)
+        return [OnDays(days=_shifted(rule.days, direction * span.days), window=window)]
+    by_shift: dict[int, list[int]] = {}
+    for time in rule.times:
+        time += seconds
+        shift = time // DAY if not 0 <= time < 2 * DAY else 0
+        by_shift.setdefault(shift + direction * span.days, []).append(time - shift * DAY)
+    return [OnDays(days=_shifted(rule.days, shift), times=tuple(times)) for shift, times in by_shift.items()]
