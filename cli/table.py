@@ -33,10 +33,19 @@ COMMANDS = {
     "fail": Text("report that a run failed", "报告执行失败"),
     "history": Text("list past runs", "查看执行记录"),
     "stats": Text("sum up recent runs", "查看执行统计"),
+    "status": Text("check that jobs can run, and say why not", "检查任务能否运行，并说明原因"),
+    "tick": Text("run what is due, once", "执行一遍到期的任务"),
+    "serve": Text("keep running what is due", "持续执行到期的任务"),
+    "service": Text("start the runner at login, or stop that", "设置或取消登录时自动运行"),
     "timezone": Text("show or lock the time zone", "查看或锁定时区"),
     "config": Text("show or change settings", "查看或修改设置"),
     "cleanup": Text("purge old archives, and take a backup", "清理旧归档，或备份"),
     "restore": Text("bring back a backup or the last good copy", "从备份或最近的完好副本恢复"),
+    "import": Text("take in a crontab, or cronpro's own export", "导入 crontab 或 cronpro 的导出文件"),
+    "export": Text("print the jobs for a calendar app, or as JSON", "导出为日历文件或 JSON"),
+    "skill": Text("install the agent skill", "安装智能体技能"),
+    "mcp": Text("serve agents over the Model Context Protocol", "通过 MCP 为智能体提供服务"),
+    "completion": Text("print a shell completion script", "输出命令行补全脚本"),
 }
 
 

@@ -16,7 +16,9 @@ from cronpro.grammar import loader
 
 def _path(language: str) -> Path:
     """Named for everything that the compiled form depends on."""
-    fingerprint = crc32(f"{sys.version} {regex.__version__} {os.stat(parsimonious.__file__).st_mtime}".encode())
+    fingerprint = crc32(
+        f"{sys.version} {regex.__version__} {os.stat(parsimonious.__file__).st_mtime}".encode()
+    )
     for source in sorted([*loader.FOLDER.glob("*.p[ey]*"), *loader.FOLDER.glob("??/*.peg")]):
         fingerprint = crc32(source.read_bytes(), fingerprint)
     root = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"

@@ -67,11 +67,15 @@ class Context:
     def ask(self, code: str, question: Text, extent: Extent | None, choices: Sequence[Text] = ()) -> NoReturn:
         """A free answer takes the place of the words at `extent`; with none, it is added."""
         labels = tuple(label.in_(self.language) for label in choices)
-        raise Unsettled(Question(self.language, code, question.in_(self.language), labels, self._trimmed(extent)))
+        raise Unsettled(
+            Question(self.language, code, question.in_(self.language), labels, self._trimmed(extent))
+        )
 
     def refuse(self, code: str, message: Text, extent: Extent | None, hint: Text = EXAMPLE) -> NoReturn:
         language = self.language
-        raise Unsettled(Refusal(language, code, message.in_(language), hint.in_(language), self._trimmed(extent)))
+        raise Unsettled(
+            Refusal(language, code, message.in_(language), hint.in_(language), self._trimmed(extent))
+        )
 
     def _trimmed(self, extent: Extent | None) -> Extent | None:
         return extent and (extent[0], extent[0] + len(self.utterance.text[extent[0] : extent[1]].rstrip()))

@@ -154,7 +154,9 @@ def _listed(slot: str, sources: set[str], cycle: range | None, facts: Facts, nod
                     last, item = items[-1], 31 if item == -1 and items[-1] > 0 else item
                     wrap = cycle or range(1, 32)
                     items += (
-                        range(last + 1, item) if last < item else [*range(last + 1, wrap.stop), *range(wrap.start, item)]
+                        range(last + 1, item)
+                        if last < item
+                        else [*range(last + 1, wrap.stop), *range(wrap.start, item)]
                     )
                 items.append(item)
                 filling = False

@@ -59,14 +59,19 @@ def _no_schedule(sentence: Sentence, context: Context) -> NoReturn:
     if trigger and not asks:
         context.refuse(
             "no_schedule",
-            Text("cronpro fires at set times; it cannot wait for an event.", "只能按时间触发，无法等待某件事发生。"),
+            Text(
+                "cronpro fires at set times; it cannot wait for an event.",
+                "只能按时间触发，无法等待某件事发生。",
+            ),
             (trigger.start(), end),
             Text(
                 'Give a time, and keep the condition in the task: "every hour, if it rains, tell me".',
                 "请给出时间，把条件写进任务，例如“每小时看一下，如果下雨就告诉我”。",
             ),
         )
-    context.refuse("no_schedule", Text("There is no time or schedule in this.", "这句话里没有时间安排。"), None)
+    context.refuse(
+        "no_schedule", Text("There is no time or schedule in this.", "这句话里没有时间安排。"), None
+    )
 
 
 def _check_is_request(segment: Segment, task: Task, sentence: Sentence, context: Context) -> None:

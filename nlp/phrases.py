@@ -71,7 +71,9 @@ def completes(have: frozenset[str], more: frozenset[str]) -> bool:
     if more & DAY:
         if have & DAY:
             return False
-        return bool(more & {"repeat", "habit", "kind"} if have & {"daily", "repeat"} else have & (CYCLE | PERIOD))
+        return bool(
+            more & {"repeat", "habit", "kind"} if have & {"daily", "repeat"} else have & (CYCLE | PERIOD)
+        )
     return not have & PERIOD and bool(more & PERIOD)
 
 
@@ -79,12 +81,17 @@ def _is_weak(clause: Clause, sentence: Sentence) -> bool:
     """Whether the words are as often something else: "sun", "3/4", "morning", 一点."""
     slots = clause.slots
     words = sentence.text[clause.start : clause.end]
-    if slots & {"bare", "adverb", "zone", "zonecode", "zonename", "endless", "makeup", "ago"} and "clock" not in slots:
+    if (
+        slots & {"bare", "adverb", "zone", "zonecode", "zonename", "endless", "makeup", "ago"}
+        and "clock" not in slots
+    ):
         return True
     if clocks := values(clause.facts, "clock"):
         clock = clocks[0]
         if words.isascii():
-            return not clock.marked and (clock.hour > 24 or clock.minute > 59) or words in ("noon", "midnight")
+            return (
+                (not clock.marked and (clock.hour > 24 or clock.minute > 59)) or words in ("noon", "midnight")
+            )
         return not (clock.parts or clock.minute or words[0].isdigit() or "钟" in words) or words == "1:1"
     if "count" in slots:
         return "total" not in slots
@@ -100,7 +107,11 @@ def _is_weak(clause: Clause, sentence: Sentence) -> bool:
 def _word_follows(sentence: Sentence, position: int) -> bool:
     """Whether a word comes next that a time could describe."""
     following = sentence.rest[position : position + 40].lstrip(" ")[:1]
-    return bool(following) and following not in _PUNCTUATION + CUE and not sentence.at("function_word", position, sentence.rest)
+    return (
+        bool(following)
+        and following not in _PUNCTUATION + CUE
+        and not sentence.at("function_word", position, sentence.rest)
+    )
 
 
 def _runs(sentence: Sentence) -> list[list[Clause]]:
@@ -119,7 +130,11 @@ def _clashes(have: frozenset[str], clause: Clause, sentence: Sentence) -> bool:
     more = clause.slots
     if more & DATING:
         repeats = have & (CYCLE | {"repeat"})
-        if more & {"offset", "delay", "ago"} and repeats or (more & (CYCLE | {"repeat"}) and "offset" in have):
+        if (
+            (more & {"offset", "delay", "ago"}
+            and repeats)
+            or (more & (CYCLE | {"repeat"}) and "offset" in have)
+        ):
             return True
         if "adverb" in more and have & REPEATING:
             return True
@@ -128,10 +143,21 @@ def _clashes(have: frozenset[str], clause: Clause, sentence: Sentence) -> bool:
             return True
         if more <= {"monthdays", "numeric"} and have & {"daily", "offset"}:
             return True
-        return bool(have & TIMING) and not completes(have, more) and not (more <= PERIOD | {"weekdays", "repeat", "habit", "kind", "per"} and not have & {"offset", "delay"} and not have & more & (DAY | PERIOD) and "adverb" not in more)
+        return (
+            bool(have & TIMING)
+            and not completes(have, more)
+            and not (
+                more <= PERIOD | {"weekdays", "repeat", "habit", "kind", "per"}
+                and not have & {"offset", "delay"}
+                and not have & more & (DAY | PERIOD)
+                and "adverb" not in more
+            )
+        )
     if more <= {"parts", "repeat"}:
         return bool(have & (TIME | {"interval", "delay"})) and not sentence.at("introducer", clause.start)
-    return bool(more & TIME and have & (TIME | {"delay"}) and "interval" not in have) or bool(more & have & {"interval"})
+    return bool(more & TIME and have & (TIME | {"delay"}) and "interval" not in have) or bool(
+        more & have & {"interval"}
+    )
 
 
 def _last_clash(run: list[Clause], sentence: Sentence) -> int:
@@ -151,7 +177,11 @@ def _gap(run: list[Clause], index: int, sentence: Sentence) -> Extent:
 def _bound_head(run: list[Clause], sentence: Sentence) -> int:
     """How many clauses at the start the word before them holds: "the 10am meeting", "for Saturday"."""
     opening = run[0]
-    if sentence.at("introducer", opening.start) or opening.slots & MODIFIERS or sentence.rest[opening.start - 1 : opening.start] == CUE:
+    if (
+        sentence.at("introducer", opening.start)
+        or opening.slots & MODIFIERS
+        or sentence.rest[opening.start - 1 : opening.start] == CUE
+    ):
         return 0
     behind = sentence.rest if sentence.text[: opening.start].rstrip()[-2:] != "'s" else sentence.text
     determiner = sentence.before("determiner_behind", opening.start, behind)
@@ -162,7 +192,12 @@ def _bound_head(run: list[Clause], sentence: Sentence) -> int:
         introduced = sentence.at("introducer", clause.start) or sentence.at("deictic", clause.start)
         punctuated = sentence.find("separator", *_gap(run, index, sentence))
         repeats = any(each.slots & REPEATING for each in run[index:]) and not have & REPEATING
-        if _clashes(have, clause, sentence) or (introduced and (determiner or repeats)) or punctuated or clause.slots & MODIFIERS:
+        if (
+            _clashes(have, clause, sentence)
+            or (introduced and (determiner or repeats))
+            or punctuated
+            or clause.slots & MODIFIERS
+        ):
             return index
         have |= clause.slots
     return len(run)
@@ -173,25 +208,38 @@ def _bound_tail(run: list[Clause], sentence: Sentence) -> int | None:
     last = run[-1]
     cut = _last_clash(run, sentence)
     possessive = sentence.words["possessive"].match(sentence.rest, last.end) or (
-        not sentence.text[last.start : last.end].isascii() and sentence.at("possessive", last.end, sentence.rest)
+        not sentence.text[last.start : last.end].isascii()
+        and sentence.at("possessive", last.end, sentence.rest)
     )
     if possessive and not possessive[0].isascii():
-        return cut if sentence.has_task(possessive.end(), min(possessive.end() + 4, len(sentence.rest))) else None
+        return (
+            cut
+            if sentence.has_task(possessive.end(), min(possessive.end() + 4, len(sentence.rest)))
+            else None
+        )
     if possessive:
         return len(run) - 1
     if not _word_follows(sentence, last.end):
         return None
-    if cut and not sentence.at("introducer", run[cut].start) and not sentence.find("conjunction", *_gap(run, cut, sentence)):
+    if (
+        cut
+        and not sentence.at("introducer", run[cut].start)
+        and not sentence.find("conjunction", *_gap(run, cut, sentence))
+    ):
         tail = frozenset().union(*(clause.slots for clause in run[cut:]))
         listed = tail & TIME and (not tail & DATING or any(clause.slots & DATING for clause in run[:cut]))
         if not listed and not (tail <= {"parts"} and not sentence.text[last.start].isascii()):
             return cut
-    describes = last.slots <= {"parts", "kind", "festival", "break", "usual"} and sentence.text[last.start].isascii()
+    describes = (
+        last.slots <= {"parts", "kind", "festival", "break", "usual"} and sentence.text[last.start].isascii()
+    )
     after_day = len(run) > 1 and run[-2].slots & (DATING | {"repeat"}) and "parts" in last.slots
     if describes and not after_day and not sentence.at("introducer", last.start):
         return len(run) - 1
     leading = any(span for _, span in values(last.facts, "lead")) and sentence.text[last.start].isascii()
-    return len(run) - 1 if leading and len(run) > 1 and any(clause.slots & TIME for clause in run[:-1]) else None
+    return (
+        len(run) - 1 if leading and len(run) > 1 and any(clause.slots & TIME for clause in run[:-1]) else None
+    )
 
 
 def _between_tasks(run: list[Clause], sentence: Sentence) -> int:
@@ -199,7 +247,9 @@ def _between_tasks(run: list[Clause], sentence: Sentence) -> int:
     cut = _last_clash(run, sentence)
     for index in range(cut, 0, -1):
         separator = sentence.find("separator", *_gap(run, index, sentence))
-        if separator and (separator["strong"] or sentence.at("introducer", run[index].start) or run[index].slots & DATING):
+        if separator and (
+            separator["strong"] or sentence.at("introducer", run[index].start) or run[index].slots & DATING
+        ):
             return index if separator["strong"] or sentence.text[run[index].start].isascii() else 0
     return 0
 
@@ -210,7 +260,10 @@ def _phrase(clauses: list[Clause], sentence: Sentence, hold: Hold) -> Phrase:
         if not clause.slots & MODIFIERS and sentence.find("conjunction", earlier.end, clause.start):
             facts.append(Fact("and", 1, earlier.end, clause.start))
         facts += clause.facts
-    weak = all(_is_weak(clause, sentence) for clause in clauses) and sum(bool(clause.slots & ANCHORS) for clause in clauses) < 2
+    weak = (
+        all(_is_weak(clause, sentence) for clause in clauses)
+        and sum(bool(clause.slots & ANCHORS) for clause in clauses) < 2
+    )
     return Phrase(clauses, facts, hold, weak)
 
 
@@ -225,9 +278,18 @@ def phrases_in(sentence: Sentence) -> list[Phrase]:
         free = run[head:tail]
         following = runs[index + 1][0].start if index + 1 < len(runs) else len(sentence.rest)
         previous = runs[index - 1][-1].end if index else 0
-        amid = len(free) > 1 and sentence.has_task(previous, run[0].start) and sentence.has_task(run[-1].end, following)
+        amid = (
+            len(free) > 1
+            and sentence.has_task(previous, run[0].start)
+            and sentence.has_task(run[-1].end, following)
+        )
         cut = _between_tasks(free, sentence) if amid else 0
-        for clauses, hold in ((run[:head], Hold.BOUND), (free[:cut], Hold.FREE), (free[cut:], Hold.FREE), (run[tail:], Hold.BOUND)):
+        for clauses, hold in (
+            (run[:head], Hold.BOUND),
+            (free[:cut], Hold.FREE),
+            (free[cut:], Hold.FREE),
+            (run[tail:], Hold.BOUND),
+        ):
             if clauses:
                 phrases.append(_phrase(clauses, sentence, hold))
     for phrase in phrases:
@@ -239,8 +301,16 @@ def _place(phrase: Phrase, task_start: int, sentence: Sentence) -> None:
     before = sentence.rest[max(phrase.start - 40, 0) : phrase.start].rstrip(" ")
     after = sentence.skip(phrase.end, min(phrase.end + 40, len(sentence.rest)))
     cue_before = before.rstrip(" ,:").endswith(CUE)
-    phrase.cued = cue_before or CUE in sentence.rest[phrase.end : after] or CUE in sentence.rest[phrase.start : phrase.end]
-    phrase.leads = phrase.start < task_start or before[-1:] in _PUNCTUATION or bool(sentence.before("filler_behind", phrase.start, sentence.rest))
+    phrase.cued = (
+        cue_before
+        or CUE in sentence.rest[phrase.end : after]
+        or CUE in sentence.rest[phrase.start : phrase.end]
+    )
+    phrase.leads = (
+        phrase.start < task_start
+        or before[-1:] in _PUNCTUATION
+        or bool(sentence.before("filler_behind", phrase.start, sentence.rest))
+    )
     if phrase.hold is Hold.FREE and not (phrase.leads or phrase.cued) and _word_follows(sentence, phrase.end):
         english = sentence.text[phrase.start].isascii() and before[-1:].isascii()
         stands = sentence.at("introducer", phrase.start) or (english and sentence.at("deictic", phrase.start))

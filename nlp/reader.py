@@ -33,15 +33,23 @@ def _reading(utterance: Utterance, understand: Callable[[Sentence, Context], Und
         if len(utterance.text) > LONGEST_UTTERANCE:
             context.refuse(
                 "too_long",
-                Text(f"The text is over {LONGEST_UTTERANCE:,} characters.", f"文字超过了 {LONGEST_UTTERANCE:,} 个字符。"),
+                Text(
+                    f"The text is over {LONGEST_UTTERANCE:,} characters.",
+                    f"文字超过了 {LONGEST_UTTERANCE:,} 个字符。",
+                ),
                 None,
-                Text("Put the details in a file, and name it in the task.", "请把详细内容放进文件，在任务里写上文件名。"),
+                Text(
+                    "Put the details in a file, and name it in the task.",
+                    "请把详细内容放进文件，在任务里写上文件名。",
+                ),
             )
         return understand(Sentence(utterance.text), context)
     except Unsettled as unsettled:
         return unsettled.outcome
     except CronproError as error:
-        return Refusal(language, error.code, error.message.in_(language), (error.hint or EXAMPLE).in_(language))
+        return Refusal(
+            language, error.code, error.message.in_(language), (error.hint or EXAMPLE).in_(language)
+        )
 
 
 def read(utterance: Utterance, jobs: JobSource | None = None) -> Reading:
@@ -81,12 +89,19 @@ def rescheduled(utterance: Utterance, job: KnownJob) -> Reading:
                 "unused_words",
                 Text(f'"{words}" is not a time or a schedule.', f"“{words}”不是时间安排。"),
                 (stray if facts else 0, end),
-                Text('Give only the new timing, such as "7pm" or "Fridays at 3pm".', "请只说新的时间，例如“晚上7点”或“每周五下午3点”。"),
+                Text(
+                    'Give only the new timing, such as "7pm" or "Fridays at 3pm".',
+                    "请只说新的时间，例如“晚上7点”或“每周五下午3点”。",
+                ),
             )
         if facts[0].slot == "until" and sentence.before("new_timing_behind", facts[0].start + 1):
             facts[:1] = facts[0].value
         schedule = retimed(job.schedule, facts, [], context)
-        return Understood(context.language, "reschedule", actions=(Action(job.name, schedule, assumptions=tuple(context.assumptions)),))
+        return Understood(
+            context.language,
+            "reschedule",
+            actions=(Action(job.name, schedule, assumptions=tuple(context.assumptions)),),
+        )
 
     return _reading(utterance, understand)
 
@@ -105,7 +120,12 @@ def answer(utterance: Utterance, question: Question, reply: int | str) -> Uttera
     if not 1 <= reply <= len(question.choices):
         count = len(question.choices)
         message = Text(f"Pick a number from 1 to {count}.", f"请选 1 到 {count} 之间的编号。")
-        raise CronproError("bad_pick", message if count else Text("This question has no choices: answer in words.", "这个问题没有选项，请直接回答。"))
+        raise CronproError(
+            "bad_pick",
+            message
+            if count
+            else Text("This question has no choices: answer in words.", "这个问题没有选项，请直接回答。"),
+        )
     return utterance._replace(picks=(*utterance.picks, reply))
 
 

@@ -14,7 +14,9 @@ from cronpro.nlp.normalise import has_chinese
 
 _STARTS = re.compile(r"[a-z]+(?:'[a-z]+)?|\d+|[㐀-鿿〇@*:+(×`'\"“½.]")
 # Joined on like this, a time is part of a longer name: top-10, build/friday, 50%.
-_JOINED_BEFORE = re.compile(r"(?<=[=#$£€¥\\])|(?<=[a-z][-/])(?=[a-z\d])|(?<=\d[.:])\d|(?<=[a-z])\d|(?<=\d)[a-z]")
+_JOINED_BEFORE = re.compile(
+    r"(?<=[=#$£€¥\\])|(?<=[a-z][-/])(?=[a-z\d])|(?<=\d[.:])\d|(?<=[a-z])\d|(?<=\d)[a-z]"
+)
 _JOINED_AFTER = re.compile(r"[%\\=]|[-/](?=[a-z]{2})")
 _PLACE_TIME = re.compile(r"[ ,(]*(?:in )?([a-z]{3,}(?: [a-z]{3,}){0,2}?) time(?: ?zone)?\b")
 

@@ -95,7 +95,9 @@ class Sentence:
     def find(self, rule: str, start: int, end: int, text: str | None = None) -> "Match[str] | None":
         return self.words[rule].search(self.rest if text is None else text, start, max(start, end))
 
-    def skip(self, start: int, end: int, rules: tuple[str, ...] = ("filler", "idle"), text: str | None = None) -> int:
+    def skip(
+        self, start: int, end: int, rules: tuple[str, ...] = ("filler", "idle"), text: str | None = None
+    ) -> int:
         """Where the first word that none of the rules matches stands, or `end`."""
         text = self.rest if text is None else text
         while start < end:

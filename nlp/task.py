@@ -49,7 +49,9 @@ def _trimmed(start: int, end: int, view: str, sentence: Sentence, opens: bool) -
             end -= 1
         elif (found := sentence.before("filler_behind", end, view)) and found.start() >= start and found[0]:
             end = found.start()
-        elif view[end - 1] in _BRACKETS.values() and not any(opening in view[start:end] for opening in _BRACKETS):
+        elif view[end - 1] in _BRACKETS.values() and not any(
+            opening in view[start:end] for opening in _BRACKETS
+        ):
             end -= 1
         else:
             break
@@ -64,7 +66,9 @@ def _joined(pieces: list[Extent], sentence: Sentence) -> str:
             between = sentence.rest[pieces[index - 1][1] : start]
             chinese = not (text[-1].isascii() or words[0].isascii())
             paused = any(mark in between for mark in ",;.。")
-            text += "\n" if "\n" in between else ("，" if paused else "") if chinese else ", " if paused else " "
+            text += (
+                "\n" if "\n" in between else ("，" if paused else "") if chinese else ", " if paused else " "
+            )
         text += words
     return text
 
@@ -80,5 +84,7 @@ def task_of(segment: Segment, sentence: Sentence) -> Task:
     cues = sentence.cues_in(segment.start, segment.end)
     reminding = sentence.find("reminding", segment.start, segment.end)
     reminds = any(cue.reminds for cue in cues) or bool(reminding)
-    alarm = any(cue.alarm for cue in cues) or bool(reminding and reminding["alarm"]) or (reminds and not pieces)
+    alarm = (
+        any(cue.alarm for cue in cues) or bool(reminding and reminding["alarm"]) or (reminds and not pieces)
+    )
     return Task(_joined(pieces, sentence), "remind" if reminds else "do", alarm, pieces, view)

@@ -20,7 +20,9 @@ from cronpro.nlp.resolve.dayspec import gathered
 from cronpro.nlp.sentence import Sentence
 
 
-def understood(command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context) -> Understood:
+def understood(
+    command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context
+) -> Understood:
     facts = [fact for phrase in command.phrases for fact in phrase.facts]
     intent = command.intent
     if intent in ("list", "next", "history"):
@@ -28,12 +30,26 @@ def understood(command: Command, jobs: Sequence[KnownJob], sentence: Sentence, c
         if found == []:
             found = targets.targets(command, jobs, sentence, context) if intent != "list" else None
         actions = tuple(Action(job.name) for job in found or ())
-        return Understood(context.language, intent, actions=actions, days=None if intent == "history" else _days(facts, context))
+        return Understood(
+            context.language,
+            intent,
+            actions=actions,
+            days=None if intent == "history" else _days(facts, context),
+        )
     found = targets.targets(command, jobs, sentence, context)
     if intent == "cancel" and _days(facts, context) and not all(job.schedule.is_one_off for job in found):
-        choices: list[tuple[Text, Intent]] = [(Text("skip it just then", "只跳过这一次"), "skip"), (Text("cancel it for good", "彻底取消"), "cancel")]
-        intent = context.choose("skip_or_cancel", Text("This job repeats.", "这是个重复任务。"), choices, None)
-    return Understood(context.language, intent, actions=tuple(_action(intent, command, facts, job, sentence, context) for job in found))
+        choices: list[tuple[Text, Intent]] = [
+            (Text("skip it just then", "只跳过这一次"), "skip"),
+            (Text("cancel it for good", "彻底取消"), "cancel"),
+        ]
+        intent = context.choose(
+            "skip_or_cancel", Text("This job repeats.", "这是个重复任务。"), choices, None
+        )
+    return Understood(
+        context.language,
+        intent,
+        actions=tuple(_action(intent, command, facts, job, sentence, context) for job in found),
+    )
 
 
 def _days(facts: list[Fact], context: Context) -> tuple[date, date] | None:
@@ -49,7 +65,9 @@ def _days(facts: list[Fact], context: Context) -> tuple[date, date] | None:
     return dates.stretch_of(gathered(facts, context), context.today, context)
 
 
-def _action(intent: Intent, command: Command, facts: list[Fact], job: KnownJob, sentence: Sentence, context: Context) -> Action:
+def _action(
+    intent: Intent, command: Command, facts: list[Fact], job: KnownJob, sentence: Sentence, context: Context
+) -> Action:
     context.begin_job()
     context.use_zone(job.schedule.timezone)
     if intent == "reschedule":
@@ -59,10 +77,16 @@ def _action(intent: Intent, command: Command, facts: list[Fact], job: KnownJob, 
         schedule = retimed(job.schedule, said, values(facts, "clock"), context)
         return Action(job.name, schedule, assumptions=tuple(context.assumptions))
     if intent == "pause":
-        return Action(job.name, until=_pause_end(facts, command, context), assumptions=tuple(context.assumptions))
+        return Action(
+            job.name, until=_pause_end(facts, command, context), assumptions=tuple(context.assumptions)
+        )
     if intent == "skip":
-        return Action(job.name, fires=_skipped(facts, job, sentence, context), assumptions=tuple(context.assumptions))
-    if intent == "resume" and (later := [fact for fact in facts if fact.slot in ("start", "delay", "offset", "which", "period")]):
+        return Action(
+            job.name, fires=_skipped(facts, job, sentence, context), assumptions=tuple(context.assumptions)
+        )
+    if intent == "resume" and (
+        later := [fact for fact in facts if fact.slot in ("start", "delay", "offset", "which", "period")]
+    ):
         words = context.words(later[0].extent)
         context.refuse(
             "unsupported",
@@ -87,8 +111,16 @@ def _pause_end(facts: list[Fact], command: Command, context: Context) -> datetim
     """A pause "until Monday" ends as Monday begins, so that Monday fires."""
     if fact := first(facts, "until"):
         inclusive = bool(first(fact.value, "inclusive") or first(fact.value, "edge"))
-        point = bounds.point_of(fact, context.today + days.ONE_DAY * (not first(fact.value, "clock")), context, closing=inclusive, setting=Setting())
-        stamp = point and (point.stamp or clock_runs.instant(point.day + days.ONE_DAY * inclusive, 0, context.tz))
+        point = bounds.point_of(
+            fact,
+            context.today + days.ONE_DAY * (not first(fact.value, "clock")),
+            context,
+            closing=inclusive,
+            setting=Setting(),
+        )
+        stamp = point and (
+            point.stamp or clock_runs.instant(point.day + days.ONE_DAY * inclusive, 0, context.tz)
+        )
     elif fact := first(facts, "lasting") or first(facts, "amount"):
         day = dates.stepped(context.today, fact.value, fact.extent, context)
         stamp = int(datetime.combine(day, context.now.timetz()).timestamp()) + fact.value.seconds
@@ -97,7 +129,9 @@ def _pause_end(facts: list[Fact], command: Command, context: Context) -> datetim
         if opening > context.today:
             words = context.words(fact.extent)
             hint = Text(f'Say "skip" for "{words}".', f"请改说“跳过{words}的”。")
-            context.refuse("unsupported", Text("A pause starts at once.", "暂停会立即生效。"), fact.extent, hint)
+            context.refuse(
+                "unsupported", Text("A pause starts at once.", "暂停会立即生效。"), fact.extent, hint
+            )
         stamp = clock_runs.instant(last + days.ONE_DAY, 0, context.tz)
     else:
         return None
@@ -107,7 +141,9 @@ def _pause_end(facts: list[Fact], command: Command, context: Context) -> datetim
 
 
 def _skipped(facts: list[Fact], job: KnownJob, sentence: Sentence, context: Context) -> tuple[datetime, ...]:
-    coming = (datetime.fromtimestamp(stamp, context.tz) for stamp in fires.stamps(job.schedule, context.stamp))
+    coming = (
+        datetime.fromtimestamp(stamp, context.tz) for stamp in fires.stamps(job.schedule, context.stamp)
+    )
     if stretch := _days(facts, context):
         opening, last = stretch
         start = max(context.stamp, clock_runs.instant(opening, 0, context.tz) - 1)
@@ -116,15 +152,35 @@ def _skipped(facts: list[Fact], job: KnownJob, sentence: Sentence, context: Cont
         weekdays = values(facts, "weekdays")
         found = [fire for fire in found if not weekdays or fire.weekday() in weekdays[0]]
     elif repeating := next((fact for fact in facts if fact.slot == "repeat"), None):
-        hint = Text(f'To leave days out for good: cronpro edit {job.name} "except Fridays".', f"要长期排除某些天：cronpro edit {job.name} “周五除外”。")
-        context.refuse("unsupported", Text("A skip is for single fires.", "跳过只针对单次执行。"), repeating.extent, hint)
+        hint = Text(
+            f'To leave days out for good: cronpro edit {job.name} "except Fridays".',
+            f"要长期排除某些天：cronpro edit {job.name} “周五除外”。",
+        )
+        context.refuse(
+            "unsupported", Text("A skip is for single fires.", "跳过只针对单次执行。"), repeating.extent, hint
+        )
     else:
         few = sentence.find("next_few", 0, len(sentence.text), sentence.text)
-        found = list(islice(coming, int(value_of(few["n"]) or 1) if few else 400 if slots_of(facts) & {"clock", "parts"} else 1))
+        found = list(
+            islice(
+                coming,
+                int(value_of(few["n"]) or 1) if few else 400 if slots_of(facts) & {"clock", "parts"} else 1,
+            )
+        )
     hours = [fact for fact in facts if fact.slot in ("clock", "parts")]
     if hours and len(found) > 1:
-        found = [fire for fire in found if all(targets.is_at(fact, fire) for fact in hours)][: None if stretch else 1]
+        found = [fire for fire in found if all(targets.is_at(fact, fire) for fact in hours)][
+            : None if stretch else 1
+        ]
     if not found:
         message = Text(f"{job.name} has no fire then.", f"{job.name} 在那个时间没有执行计划。")
-        context.refuse("no_such_fire", message, None, Text(f"`cronpro show {job.name}` lists its next fires.", f"用 `cronpro show {job.name}` 查看它接下来的执行时间。"))
+        context.refuse(
+            "no_such_fire",
+            message,
+            None,
+            Text(
+                f"`cronpro show {job.name}` lists its next fires.",
+                f"用 `cronpro show {job.name}` 查看它接下来的执行时间。",
+            ),
+        )
     return tuple(found)

@@ -43,7 +43,9 @@ def _word_score(words: set[str], whole: str, job: KnownJob) -> float:
         return 2
     known = normalised(f"{job.name} {job.task[:500]}")
     tokens = _tokens(known)
-    found = [word for word in words if word in tokens or (len(word) == 1 and not word.isascii() and word in known)]
+    found = [
+        word for word in words if word in tokens or (len(word) == 1 and not word.isascii() and word in known)
+    ]
     score = len(found) / len(words)
     return score if score >= 0.5 else 0
 
@@ -60,7 +62,11 @@ def is_at(fact: Fact, fire: datetime) -> bool:
 def _agrees(fact: Fact, job: KnownJob, context: Context) -> bool:
     """Whether a time said in the command is one of the job's."""
     if fact.slot == "interval":
-        everies = [rule.every if isinstance(rule, Interval) else rule.window and rule.window.every for rule in job.schedule.rules if isinstance(rule, Interval | OnDays)]
+        everies = [
+            rule.every if isinstance(rule, Interval) else rule.window and rule.window.every
+            for rule in job.schedule.rules
+            if isinstance(rule, Interval | OnDays)
+        ]
         return fact.value.seconds in everies
     if fact.slot not in ("clock", "parts", "weekdays", "offset", "monthdays", "daily"):
         return True
@@ -78,7 +84,9 @@ def _agrees(fact: Fact, job: KnownJob, context: Context) -> bool:
     return any(fire.day in fact.value or min(fact.value) < 0 for fire in coming)
 
 
-def candidates(command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context) -> list[KnownJob] | None:
+def candidates(
+    command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context
+) -> list[KnownJob] | None:
     """The jobs that fit best; None where the command names none."""
     words = _tokens(_naming_words(command, sentence))
     facts = [fact for phrase in command.phrases for fact in phrase.facts]
@@ -87,7 +95,10 @@ def candidates(command: Command, jobs: Sequence[KnownJob], sentence: Sentence, c
         whole = normalised(sentence.original)
         scores = [_word_score(words, whole, job) for job in jobs]
         found = _best(jobs, scores)
-    elif not any(fact.slot in ("clock", "parts", "weekdays", "offset", "monthdays", "daily", "interval") for fact in facts):
+    elif not any(
+        fact.slot in ("clock", "parts", "weekdays", "offset", "monthdays", "daily", "interval")
+        for fact in facts
+    ):
         return None
     if len(found) > 1 or not words:
         timed = [job for job in found if all(_agrees(fact, job, context) for fact in facts)]
@@ -100,7 +111,9 @@ def _best(jobs: Sequence[KnownJob], scores: list[float]) -> list[KnownJob]:
     return [job for job, score in zip(jobs, scores, strict=True) if best and score == best]
 
 
-def targets(command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context) -> list[KnownJob]:
+def targets(
+    command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context
+) -> list[KnownJob]:
     """One job, or all that fit where the command says "all". Asks between several."""
     from cronpro.core.readback import describe
 
@@ -109,7 +122,12 @@ def targets(command: Command, jobs: Sequence[KnownJob], sentence: Sentence, cont
     every = sentence.find("everything", 0, len(command.words), command.words) or (noun and noun["plural"])
     if found is None:
         found = [job for job in jobs if job.state == _WANTED_STATE.get(command.intent, job.state)]
-        if noun and noun["sure"] and "定时" not in noun[0] and not any(word in noun[0] for word in ("job", "task")):
+        if (
+            noun
+            and noun["sure"]
+            and "定时" not in noun[0]
+            and not any(word in noun[0] for word in ("job", "task"))
+        ):
             found = [job for job in found if job.kind == "remind"]
     if not found:
         words = " ".join(_naming_words(command, sentence).split()) or context.words((0, len(sentence.text)))
@@ -117,17 +135,24 @@ def targets(command: Command, jobs: Sequence[KnownJob], sentence: Sentence, cont
             "no_such_job",
             Text(f'No job matches "{words}".', f"没有找到与“{words}”相符的任务。"),
             None,
-            Text("`cronpro list` shows the jobs and their names.", "用 `cronpro list` 查看所有任务及其名称。"),
+            Text(
+                "`cronpro list` shows the jobs and their names.", "用 `cronpro list` 查看所有任务及其名称。"
+            ),
         )
     if len(found) == 1 or (every and command.intent not in ("show", "reschedule")):
         return found
 
     def label(job: KnownJob) -> Text:
         task = " ".join(job.task.split())[:40]
-        en, zh = (describe(job.schedule, language, home=context.timezone, brief=True) for language in ("en", "zh"))
+        en, zh = (
+            describe(job.schedule, language, home=context.timezone, brief=True) for language in ("en", "zh")
+        )
         return Text(f"{job.name}: {task} ({en})", f"{job.name}：{task}（{zh}）")
 
     question = Text("Which job?", "是哪个任务？")
     if len(found) > _MOST_CHOICES:
-        question = Text(f"Which job? {len(found):,} fit; name it if it is not here.", f"是哪个任务？共有 {len(found):,} 个相符，不在其中请说出名称。")
+        question = Text(
+            f"Which job? {len(found):,} fit; name it if it is not here.",
+            f"是哪个任务？共有 {len(found):,} 个相符，不在其中请说出名称。",
+        )
     return [context.choose("which_job", question, [(label(job), job) for job in found[:_MOST_CHOICES]], None)]

@@ -34,7 +34,9 @@ def point_of(fact: Fact, since: date, context: Context, *, closing: bool, settin
         return Point(datetime.fromtimestamp(stamp, context.tz).date(), stamp)
     on_today = since == context.today and (spec.is_empty or spec.offset == 0)
     times = clocks.times_of(said, setting._replace(soonest=on_today), context) if first(said, "clock") else []
-    day = _day_of(spec, since, closing, bool(first(said, "inclusive") or first(said, "ranged")), fact, context)
+    day = _day_of(
+        spec, since, closing, bool(first(said, "inclusive") or first(said, "ranged")), fact, context
+    )
     if not times:
         return Point(day)
     stamp = clock_runs.instant(day, times[0], context.tz)
@@ -82,7 +84,11 @@ def _lent(taker: Fact, giver: Fact, *slots: str) -> Fact:
     if not first(taker.value, "monthdays") or first(taker.value, slots[0]) or first(taker.value, "period"):
         return taker
     lent = [fact for fact in giver.value if fact.slot in slots]
-    if slots[0] == "year" and (own := first(taker.value, "months")) and (other := first(giver.value, "months")):
+    if (
+        slots[0] == "year"
+        and (own := first(taker.value, "months"))
+        and (other := first(giver.value, "months"))
+    ):
         lent = [fact._replace(value=fact.value - (own.value > other.value)) for fact in lent]
     return taker._replace(value=(*taker.value, *lent))
 
@@ -102,7 +108,9 @@ def lasting(schedule: Schedule, fact: Fact, start: int | None, context: Context)
     span: Span = fact.value
     dates.check_length(span, fact.extent, context)
     if not (span.days or span.months):
-        return schedule.model_copy(update={"end": datetime.fromtimestamp((start or context.stamp) + span.seconds, context.tz)})
+        return schedule.model_copy(
+            update={"end": datetime.fromtimestamp((start or context.stamp) + span.seconds, context.tz)}
+        )
     opening = _first_day(schedule, context)
     if opening is None:
         return schedule
@@ -110,8 +118,15 @@ def lasting(schedule: Schedule, fact: Fact, start: int | None, context: Context)
     if span.unit not in COUNTED_DAYS:
         last = dates.stepped(opening, span, fact.extent, context) - timedelta(span.seconds < 12 * HOUR)
     else:
-        pattern = rule.days if span.unit == "match" and isinstance(rule, OnDays) else dates.counted_days(span.unit, fact.extent, context)
-        last = next(islice(days.matching(pattern, opening, days.horizon(opening)), span.days - 1, None), days.horizon(opening))
+        pattern = (
+            rule.days
+            if span.unit == "match" and isinstance(rule, OnDays)
+            else dates.counted_days(span.unit, fact.extent, context)
+        )
+        last = next(
+            islice(days.matching(pattern, opening, days.horizon(opening)), span.days - 1, None),
+            days.horizon(opening),
+        )
     return schedule.model_copy(update={"last_day": min(last, schedule.last_day or last)})
 
 

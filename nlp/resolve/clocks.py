@@ -102,7 +102,9 @@ def _unaided(said: Said, setting: Setting, context: Context) -> int:
     if setting.nearby is not None:
         nearby = setting.nearby
         closest = min(readings, key=lambda reading: abs(reading - nearby))
-        if abs(closest - nearby) <= (5 if setting.keeps_half else 3) * HOUR and (closest >= 7 * HOUR or setting.keeps_half):
+        if abs(closest - nearby) <= (5 if setting.keeps_half else 3) * HOUR and (
+            closest >= 7 * HOUR or setting.keeps_half
+        ):
             return closest
     if setting.soonest:
         soonest = _following(clock, zones.seconds_of_day(context.now))
@@ -115,7 +117,9 @@ def _unaided(said: Said, setting: Setting, context: Context) -> int:
         choices = [early + NOON, early]
     words = context.words(said.extent)
     question = Text(f'Which time is "{words}"?', f"“{words}”是哪个时间？")
-    return context.choose("am_or_pm", question, [(labels.of_clock(each), each) for each in choices], said.extent)
+    return context.choose(
+        "am_or_pm", question, [(labels.of_clock(each), each) for each in choices], said.extent
+    )
 
 
 def settled(times: Sequence[Said], setting: Setting, context: Context) -> list[int]:
@@ -149,7 +153,7 @@ def _before(times: Sequence[Said], last: int) -> int:
     first, final = times[0].clock, times[-1].clock
     as_written = first.hour * HOUR + _past_hour(first)
     # "2 and 4 pm" shares its pm. A 24-hour time and a Chinese part of the day do not reach back.
-    shares = final.half or times[-1].clock.parts and not first.marked
+    shares = final.half or (times[-1].clock.parts and not first.marked)
     if not shares and as_written < last and (first.hour >= 7 or not final.parts):
         return as_written
     for said in reversed(times[:-1]):
@@ -161,7 +165,9 @@ def of_part(part: str, extent: Extent, context: Context) -> int:
     words = context.words(extent)
     if part in _VAGUE_PARTS:
         choices = [(labels.of_clock(hour * HOUR), hour * HOUR) for hour in _VAGUE_PARTS[part]]
-        return context.choose("vague_time", Text(f'What time is "{words}"?', f"“{words}”是几点？"), choices, extent)
+        return context.choose(
+            "vague_time", Text(f'What time is "{words}"?', f"“{words}”是几点？"), choices, extent
+        )
     digits = clock_text(_PART_TIMES[part] * HOUR)
     context.assume(f'"{words}" is taken as {digits}.', f"“{words}”按 {digits} 理解。")
     return _PART_TIMES[part] * HOUR
@@ -183,7 +189,9 @@ def times_of(facts: Sequence[Fact], setting: Setting, context: Context) -> list[
         if stated(clocks[0].clock) is None:
             clocks *= len(parts)
         else:
-            return [of_part(part, extent, context) for part, extent in parts[:-1]] + settled(clocks, setting, context)
+            return [of_part(part, extent, context) for part, extent in parts[:-1]] + settled(
+                clocks, setting, context
+            )
     for index, (part, _) in enumerate(parts[: len(clocks)]):
         clocks[index] = clocks[index]._replace(clock=_with_parts(clocks[index].clock, (part,)))
     return settled(clocks, setting, context)

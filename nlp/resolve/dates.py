@@ -60,7 +60,9 @@ def _counted_from_today(spec: DaySpec, offset: int, context: Context) -> date:
         return readings[0]
     words = context.words(spec.extent)
     question = Text(f'Which day is "{words}"?', f"“{words}”是哪一天？")
-    return context.choose("which_day", question, [(labels.of_day(each), each) for each in readings], spec.extent)
+    return context.choose(
+        "which_day", question, [(labels.of_day(each), each) for each in readings], spec.extent
+    )
 
 
 def _period(spec: DaySpec, context: Context) -> Stretch | None:
@@ -95,8 +97,12 @@ def _next_week_or_this(spec: DaySpec, context: Context) -> Stretch:
     if min(spec.weekdays) <= context.today.weekday():
         return next_week
     words = context.words(spec.extent)
-    choices = [(labels.of_day(week[0] + timedelta(min(spec.weekdays))), week) for week in (next_week, this_week)]
-    return context.choose("which_day", Text(f'Which day is "{words}"?', f"“{words}”是哪一天？"), choices, spec.extent)
+    choices = [
+        (labels.of_day(week[0] + timedelta(min(spec.weekdays))), week) for week in (next_week, this_week)
+    ]
+    return context.choose(
+        "which_day", Text(f'Which day is "{words}"?', f"“{words}”是哪一天？"), choices, spec.extent
+    )
 
 
 def fixed_stretch(spec: DaySpec, context: Context) -> Stretch | None:
@@ -127,7 +133,9 @@ def _alternatives(spec: DaySpec) -> list[DaySpec]:
     lists = (spec.weekdays, spec.months, spec.monthdays, spec.nth)
     return [
         replace(spec, weekdays=weekdays, months=months, monthdays=monthdays, nth=nth)
-        for weekdays, months, monthdays, nth in product(*([(item,) for item in each] or [()] for each in lists))
+        for weekdays, months, monthdays, nth in product(
+            *([(item,) for item in each] or [()] for each in lists)
+        )
     ]
 
 
@@ -163,14 +171,21 @@ def _next_such(spec: DaySpec, since: date, is_ahead: Callable[[date], bool], con
     real = next(each for each in ahead if _is_real(spec, each))
     words = context.words(spec.extent)
     question = Text(f'This month has no "{words}". Which day?', f"这个月没有“{words}”，要哪一天？")
-    return context.choose("which_day", question, [(labels.of_day(each), each) for each in (real, day)], spec.extent)
+    return context.choose(
+        "which_day", question, [(labels.of_day(each), each) for each in (real, day)], spec.extent
+    )
 
 
 def _date_or_weekday(day: date, weekday: int, extent: Extent, context: Context) -> date:
     other = day + timedelta((weekday - day.weekday() + 3) % 7 - 3)
     words = context.words(extent)
-    question = Text(f'The weekday and the date in "{words}" disagree. Which day?', f"“{words}”的星期和日期对不上，是哪一天？")
-    return context.choose("which_day", question, [(labels.of_day(each), each) for each in (day, other)], extent)
+    question = Text(
+        f'The weekday and the date in "{words}" disagree. Which day?',
+        f"“{words}”的星期和日期对不上，是哪一天？",
+    )
+    return context.choose(
+        "which_day", question, [(labels.of_day(each), each) for each in (day, other)], extent
+    )
 
 
 def stretch_of(spec: DaySpec, since: date, context: Context) -> Stretch:

@@ -103,7 +103,9 @@ def gathered(facts: Sequence[Fact], context: Context) -> DaySpec:
     if spec.kind:
         named = said["calendarcode"].value if "calendarcode" in said else spec.calendar
         usual = said["usual"].value if "usual" in said else None
-        spec.calendar = calendar_for("trading" if "market" in said else spec.kind, named, usual, spec.extent, context)
+        spec.calendar = calendar_for(
+            "trading" if "market" in said else spec.kind, named, usual, spec.extent, context
+        )
     _place_in_period(spec, said, context)
     _check(spec, context)
     if "unmarked" in said and spec.months and not spec.lunar and not context.words(spec.extent)[-1].isdigit():
@@ -120,7 +122,10 @@ def _twofold(spec: DaySpec, fact: Fact, context: Context) -> None:
     two_years = (Text("every 2 years", "每两年"), Span("year", months=24))
     twice_a_month = (Text("twice a month, on the 1st and 16th", "每月1日和16日"), None)
     senses: dict[str, list[tuple[Text, Span | None]]] = {
-        "week": [(Text("every 2 weeks", "每两周"), Span("week", days=14)), (Text("twice a week", "每周两次"), None)],
+        "week": [
+            (Text("every 2 weeks", "每两周"), Span("week", days=14)),
+            (Text("twice a week", "每周两次"), None),
+        ],
         "month": [two_months, twice_a_month],
         "year": [(Text("every 6 months", "每半年"), Span("month", months=6)), two_years],
         "gapmonth": [two_months, (Text("every month", "每个月"), Span("month", months=1))],
@@ -172,7 +177,10 @@ def _numeric(spec: DaySpec, fact: Fact, context: Context) -> None:
         agreeing = [
             order
             for order in orders
-            if any(context.today <= (day := date(year, *order)) and day.weekday() in spec.weekdays for year in years)
+            if any(
+                context.today <= (day := date(year, *order)) and day.weekday() in spec.weekdays
+                for year in years
+            )
         ]
         orders = agreeing or orders
     if not orders:
@@ -181,9 +189,13 @@ def _numeric(spec: DaySpec, fact: Fact, context: Context) -> None:
     if len(orders) == 2 and context.language == "en":
         if zones.country_of(context.timezone) not in ("US", "CA", "CN", "PH"):
             orders.reverse()
-        choices = [(Text(f"{day} {MONTHS[month - 1]}", f"{month}月{day}日"), (month, day)) for month, day in orders]
+        choices = [
+            (Text(f"{day} {MONTHS[month - 1]}", f"{month}月{day}日"), (month, day)) for month, day in orders
+        ]
         words = context.words(fact.extent)
-        month, day = context.choose("date_order", Text(f"Which date is {words}?", f"{words} 是哪一天？"), choices, fact.extent)
+        month, day = context.choose(
+            "date_order", Text(f"Which date is {words}?", f"{words} 是哪一天？"), choices, fact.extent
+        )
     spec.months, spec.monthdays = (month,), (day,)
 
 
@@ -192,11 +204,21 @@ def _festival(spec: DaySpec, names_country: bool, context: Context) -> None:
     words = context.words(spec.extent)
     question = Text(f'Which day is "{words}"?', f"“{words}”是哪一天？")
     if spec.festival == "little_year":
-        choices = [(Text("lunar 12/23", "腊月廿三（北方）"), "north"), (Text("lunar 12/24", "腊月廿四（南方）"), "south")]
+        choices = [
+            (Text("lunar 12/23", "腊月廿三（北方）"), "north"),
+            (Text("lunar 12/24", "腊月廿四（南方）"), "south"),
+        ]
         spec.festival += f"_{context.choose('which_day', question, choices, spec.extent)}"
-    elif spec.festival in ("thanksgiving", "mother", "father", "us_labor", "us_independence") and not names_country:
+    elif (
+        spec.festival in ("thanksgiving", "mother", "father", "us_labor", "us_independence")
+        and not names_country
+    ):
         country = zones.country_of(context.timezone)
-        local = {("thanksgiving", "CA"): "canadian_thanksgiving", ("mother", "GB"): "mothering", ("mother", "IE"): "mothering"}
+        local = {
+            ("thanksgiving", "CA"): "canadian_thanksgiving",
+            ("mother", "GB"): "mothering",
+            ("mother", "IE"): "mothering",
+        }
         differs = {
             "father": country in ("AU", "NZ", "TW", "DE", "ES", "IT", "BR"),
             "us_labor": country not in ("US", "CA"),
@@ -229,7 +251,9 @@ def _place_in_period(spec: DaySpec, said: dict[str, Fact], context: Context) -> 
         elif unit in ("quarter", "year") and not spec.months:
             context.ask("which_day", question, spec.extent)
         else:
-            spec.monthdays = (context.choose("which_day", question, [(Text("the 15th", "15日"), 15)], spec.extent),)
+            spec.monthdays = (
+                context.choose("which_day", question, [(Text("the 15th", "15日"), 15)], spec.extent),
+            )
     if spec.months:
         spec.per = "month"
     elif spec.quartermonth is not None:
@@ -240,7 +264,9 @@ def _place_in_period(spec: DaySpec, said: dict[str, Fact], context: Context) -> 
         spec.weekdays, spec.monthdays = tuple((day - (day > 0)) % 7 for day in spec.monthdays), ()
     elif spec.monthdays and unit in ("quarter", "year") and not spec.lunar:
         if unit == "year" and not set(spec.monthdays) <= {1, -1}:
-            context.ask("which_month", Text(f'Which month is "{words}" in?', f"“{words}”是哪个月？"), spec.extent)
+            context.ask(
+                "which_month", Text(f'Which month is "{words}" in?', f"“{words}”是哪个月？"), spec.extent
+            )
         if min(spec.monthdays) < 0 < max(spec.monthdays) or max(spec.monthdays) > 31:
             spec.nth, spec.monthdays, spec.per = spec.monthdays, (), unit
         else:
@@ -265,5 +291,8 @@ def refuse_date(extent: Extent, context: Context) -> NoReturn:
         "bad_date",
         Text(f'There is no such day as "{words}".', f"没有“{words}”这一天。"),
         extent,
-        Text('Name a real day, such as "5 March" or "the last day of the month".', "请说一个存在的日期，例如“3月5日”或“月底”。"),
+        Text(
+            'Name a real day, such as "5 March" or "the last day of the month".',
+            "请说一个存在的日期，例如“3月5日”或“月底”。",
+        ),
     )

@@ -18,7 +18,13 @@ Hours = tuple[int, int]
 # Dates that people leave out every year, whether or not they say so.
 _YEARLY = {((12,), (25,)), ((1,), (1,))}
 _LONG_BREAKS = {"spring", "china_national", "may_day"}
-_PART_HOURS = {"morning": (6, 12), "noon": (12, 14), "afternoon": (12, 18), "evening": (18, 24), "night": (22, 31)}
+_PART_HOURS = {
+    "morning": (6, 12),
+    "noon": (12, 14),
+    "afternoon": (12, 18),
+    "evening": (18, 24),
+    "night": (22, 31),
+}
 
 
 def exclusions_of(fact: Fact, context: Context) -> list[Exclusion]:
@@ -27,7 +33,9 @@ def exclusions_of(fact: Fact, context: Context) -> list[Exclusion]:
     found = []
     for item in items:
         for hours in _hours(item, context) or [None]:
-            found += [exclusion.model_copy(update={"hours": hours}) for exclusion in _days(item, hours, context)]
+            found += [
+                exclusion.model_copy(update={"hours": hours}) for exclusion in _days(item, hours, context)
+            ]
     return found
 
 
@@ -35,15 +43,20 @@ def _hours(item: list[Fact], context: Context) -> list[Hours]:
     if first(item, "business"):
         return [(9 * HOUR, 18 * HOUR)]
     if window := first(item, "window"):
-        start, end = clocks.window_of(window, sum(values(item, "parts"), ()), Setting(routine="noon"), context)
+        start, end = clocks.window_of(
+            window, sum(values(item, "parts"), ()), Setting(routine="noon"), context
+        )
         start, end = (start - DAY, end - DAY) if start >= DAY else (start, end)
         begins, ends = clock_text(start), clock_text(end % DAY)
         context.assume(
-            f"The pause takes in {begins}, and a fire at {ends} runs again.", f"{begins} 起不执行，{ends} 整恢复执行。"
+            f"The pause takes in {begins}, and a fire at {ends} runs again.",
+            f"{begins} 起不执行，{ends} 整恢复执行。",
         )
         return [(start, end)]
     if first(item, "clock"):
-        return [(time % DAY, time % DAY + 1) for time in clocks.times_of(item, Setting(routine="noon"), context)]
+        return [
+            (time % DAY, time % DAY + 1) for time in clocks.times_of(item, Setting(routine="noon"), context)
+        ]
     if part := first(item, "parts"):
         start, end = (hour * HOUR for hour in _PART_HOURS.get(part.value[0], (0, 6)))
         words, digits = context.words(part.extent), labels.of_clocks((start, end)).en.replace(", ", "–")
@@ -59,7 +72,9 @@ def _stretch(opening: date, last: date) -> Exclusion:
 def _days(item: list[Fact], hours: Hours | None, context: Context) -> list[Exclusion]:
     if slots_of(item) >= {"start", "until"}:
         opening, closing = points_of(first(item, "start"), first(item, "until"), Setting(), context)
-        return [_stretch(opening.day if opening else context.today, closing.day if closing else context.today)]
+        return [
+            _stretch(opening.day if opening else context.today, closing.day if closing else context.today)
+        ]
     spec = gathered(item, context)
     if first(item, "business") and spec.is_empty:
         return [Exclusion(days=dates.counted_days("workday", extent_of(item), context))]
@@ -96,4 +111,6 @@ def _break(spec: DaySpec, said: bool, context: Context) -> dates.Stretch | None:
     if said:
         return opening, last
     whole = Text(*(f"{a} – {b}" for a, b in zip(labels.of_day(opening), labels.of_day(last), strict=True)))
-    return context.choose("which_days", question, [(whole, (opening, last)), (labels.of_day(day), None)], spec.extent)
+    return context.choose(
+        "which_days", question, [(whole, (opening, last)), (labels.of_day(day), None)], spec.extent
+    )

@@ -21,7 +21,17 @@ def of_weekday(weekday: int) -> Text:
 def of_clock(seconds: int) -> Text:
     hour, digits = seconds % DAY // HOUR, clock_text(seconds % DAY)
     english = "midnight" if seconds % DAY == 0 else "am" if hour < 12 else "pm"
-    chinese = "凌晨" if hour < 6 else "早上" if hour < 12 else "中午" if hour < 13 else "下午" if hour < 18 else "晚上"
+    chinese = (
+        "凌晨"
+        if hour < 6
+        else "早上"
+        if hour < 12
+        else "中午"
+        if hour < 13
+        else "下午"
+        if hour < 18
+        else "晚上"
+    )
     return Text(f"{digits} ({english})", f"{chinese} {digits}")
 
 

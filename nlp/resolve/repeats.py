@@ -58,7 +58,10 @@ def _ranked_or_stepped(spec: DaySpec, context: Context) -> DaySpec:
     """ "Every second Tuesday" is every other one to some, and the month's second to others."""
     rank, words = spec.nth[0], context.words(spec.extent)
     choices = [
-        (Text(f"every {rank} weeks", f"每{rank}周"), replace(spec, nth=(), every=Span("week", days=7 * rank))),
+        (
+            Text(f"every {rank} weeks", f"每{rank}周"),
+            replace(spec, nth=(), every=Span("week", days=7 * rank)),
+        ),
         (Text("once a month", "每月一次"), spec),
     ]
     question = Text(f'How often is "{words}"?', f"“{words}”是多久一次？")
@@ -72,7 +75,9 @@ def _which_of_the_month(spec: DaySpec, context: Context) -> DaySpec:
         (Text(f"the last {name.en}", f"最后一个{name.zh}"), replace(spec, nth=(-1,))),
         (Text(f"every {name.en}", f"每个{name.zh}"), spec),
     ]
-    return context.choose("which_day", Text(f'Which day is "{words}"?', f"“{words}”是哪一天？"), choices, spec.extent)
+    return context.choose(
+        "which_day", Text(f'Which day is "{words}"?', f"“{words}”是哪一天？"), choices, spec.extent
+    )
 
 
 def days_of(spec: DaySpec, start: date, is_ahead: Callable[[date], bool], context: Context) -> list[Days]:
@@ -93,7 +98,9 @@ def days_of(spec: DaySpec, start: date, is_ahead: Callable[[date], bool], contex
             spec = _which_of_the_month(spec, context)
         elif spec.monthdays and unit in ("day", "week"):
             refuse_unsupported(spec.extent, context)
-        by_quarter = spec.every is not None and spec.every.months == 3 and (spec.months or spec.per == "quarter")
+        by_quarter = (
+            spec.every is not None and spec.every.months == 3 and (spec.months or spec.per == "quarter")
+        )
         if every > 1 and not by_quarter:
             ahead = filter(is_ahead, days.matching(spec.pattern(), start - days.ONE_DAY, days.horizon(start)))
             step = Step(unit=unit, every=every, anchor=next(ahead, start) if named else start)
@@ -101,7 +108,8 @@ def days_of(spec: DaySpec, start: date, is_ahead: Callable[[date], bool], contex
                 spec = replace(spec, months=())
     if spec.monthdays and max(spec.monthdays) > (29 if spec.lunar else 28) and spec.months in ((), (2,)):
         context.assume(
-            "In a month without that day, it fires on the month's last day.", "当月没有这一天时，在当月最后一天执行。"
+            "In a month without that day, it fires on the month's last day.",
+            "当月没有这一天时，在当月最后一天执行。",
         )
     if spec.nth and len(spec.weekdays) == 2 and spec.weekend:
         refuse_unsupported(spec.extent, context)

@@ -5,7 +5,18 @@ from datetime import date, datetime, timedelta
 
 from cronpro.core import clock_runs, cron, days, zones
 from cronpro.core.errors import CronproError, Text
-from cronpro.core.schedule import DAY, HOUR, LONGEST_INTERVAL, Cron, Days, Interval, Once, OnDays, Rule, Window
+from cronpro.core.schedule import (
+    DAY,
+    HOUR,
+    LONGEST_INTERVAL,
+    Cron,
+    Days,
+    Interval,
+    Once,
+    OnDays,
+    Rule,
+    Window,
+)
 from cronpro.nlp.clauses import Fact, Span, extent_of, first, slots_of, values
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import clocks, dates, labels
@@ -15,7 +26,13 @@ from cronpro.nlp.resolve.repeats import days_of, refuse_unsupported
 from cronpro.nlp.resolve.terms import Term
 
 _BUSINESS_HOURS = (9 * HOUR, 18 * HOUR)
-_PART_WINDOWS = {"morning": (8, 12), "noon": (11, 14), "afternoon": (13, 18), "evening": (18, 22), "night": (20, 24)}
+_PART_WINDOWS = {
+    "morning": (8, 12),
+    "noon": (11, 14),
+    "afternoon": (13, 18),
+    "evening": (18, 22),
+    "night": (20, 24),
+}
 _SPREAD_TIMES = {2: [(9, 21), (9, 18)], 3: [(8, 13, 19), (8, 14, 20)], 4: [(8, 12, 16, 20)]}
 
 
@@ -69,17 +86,24 @@ def add_term(term: Term, plan: Plan, context: Context) -> None:
 
 
 def _times(term: Term, spec: DaySpec, plan: Plan, soonest: bool, context: Context) -> list[int]:
-    setting = plan.setting._replace(soonest=soonest, nearby=plan.times[-1] if plan.times else plan.setting.nearby)
+    setting = plan.setting._replace(
+        soonest=soonest, nearby=plan.times[-1] if plan.times else plan.setting.nearby
+    )
     chunks = _chunks(term)
     # A part of the day with no clock beside it is a time of its own: "every morning and at 6pm".
     alone = [chunk for chunk in chunks if not first(chunk, "clock")] if first(term, "clock") else []
-    found = clocks.times_of([fact for chunk in chunks if chunk not in alone for fact in chunk], setting, context)
+    found = clocks.times_of(
+        [fact for chunk in chunks if chunk not in alone for fact in chunk], setting, context
+    )
     for chunk in alone:
         found += clocks.times_of(chunk, setting, context)
     if window := first(term, "window") or first(term, "business"):
         start, end = _window(window, term, plan, context)
         choices = [
-            (Text(f"once, at {labels.of_clocks((start,)).en}", f"只在 {labels.of_clocks((start,)).zh}"), [start]),
+            (
+                Text(f"once, at {labels.of_clocks((start,)).en}", f"只在 {labels.of_clocks((start,)).zh}"),
+                [start],
+            ),
             (labels.of_clocks((start, end)), [start, end]),
             (Text("every hour", "每小时"), list(range(start, end + 1, HOUR))),
         ]
@@ -102,7 +126,9 @@ def _as_often_as(fact: Fact, times: list[int], spec: DaySpec, context: Context) 
         context.ask("which_days", Text(f'On which days "{words}"?', f"“{words}”是哪几天？"), None)
     spreads = [tuple(hour * HOUR for hour in hours) for hours in _SPREAD_TIMES.get(fact.value, [])]
     question = Text(f'At what times "{words}"?', f"“{words}”分别在几点？")
-    return list(context.choose("which_times", question, [(labels.of_clocks(each), each) for each in spreads], None))
+    return list(
+        context.choose("which_times", question, [(labels.of_clocks(each), each) for each in spreads], None)
+    )
 
 
 def _default_time(plan: Plan, context: Context) -> list[int]:
@@ -136,11 +162,17 @@ def _confined(spec: DaySpec, plan: Plan, context: Context) -> DaySpec:
     yearly = bool(spec.every and spec.every.months) or (spec.repeat and not (spec.weekdays or spec.kind))
     season = bool(spec.months) and not (yearly or spec.nth or (spec.monthdays and not spec.daily))
     unbroken = all((month - 1 or 12) in spec.months for month in spec.months[1:])
-    run_of_days = spec.daily and not (spec.every or spec.repeat or spec.habit) and (spec.monthdays or spec.festival)
+    run_of_days = (
+        spec.daily and not (spec.every or spec.repeat or spec.habit) and (spec.monthdays or spec.festival)
+    )
     if not (spec.is_dated or (season and unbroken) or run_of_days or (spec.which and spec.weekdays)):
         plan.stretches.append(None)
         return spec
-    whole = spec if not (spec.repeat or spec.every) else replace(spec, weekdays=(), monthdays=(), nth=(), kind=None)
+    whole = (
+        spec
+        if not (spec.repeat or spec.every)
+        else replace(spec, weekdays=(), monthdays=(), nth=(), kind=None)
+    )
     stretch = dates.stretch_of(replace(whole, kind=None), context.today, context)
     plan.stretches.append(stretch)
     if season and not spec.is_dated:
@@ -149,7 +181,16 @@ def _confined(spec: DaySpec, plan: Plan, context: Context) -> DaySpec:
     rest = replace(spec, year=None, period=None, offset=None, delay=None, which=None)
     if whole is spec:
         one_day = stretch[0] == stretch[1]
-        return replace(rest, months=(), festival=None, lunar=False, monthdays=(), nth=(), daily=True, weekdays=() if one_day else spec.weekdays)
+        return replace(
+            rest,
+            months=(),
+            festival=None,
+            lunar=False,
+            monthdays=(),
+            nth=(),
+            daily=True,
+            weekdays=() if one_day else spec.weekdays,
+        )
     return replace(rest, months=()) if season else rest
 
 
@@ -159,7 +200,9 @@ def _patterns(spec: DaySpec, latest: int, plan: Plan, context: Context) -> list[
     earliest = max(context.stamp + 1, plan.start or 0)
 
     def is_ahead(day: date) -> bool:
-        return (day >= start or start == context.today) and clock_runs.instant(day, latest, context.tz) >= earliest
+        return (day >= start or start == context.today) and clock_runs.instant(
+            day, latest, context.tz
+        ) >= earliest
 
     return days_of(spec, start, is_ahead, context)
 
@@ -173,7 +216,11 @@ def _add_timed(term: Term, spec: DaySpec, plan: Plan, context: Context) -> None:
     if spec.delay and not (spec.delay.days or spec.delay.months):
         if slots_of(term) & {"clock", "window"} or spec.names_day or (spec.offset or 0) != 0:
             words = context.words(extent_of(term))
-            context.ask("two_times", Text(f'"{words}" names two times. Which is it?', f"“{words}”有两个时间，是哪一个？"), extent_of(term))
+            context.ask(
+                "two_times",
+                Text(f'"{words}" names two times. Which is it?', f"“{words}”有两个时间，是哪一个？"),
+                extent_of(term),
+            )
         dates.check_length(spec.delay, spec.extent, context)
         plan.rules.append(Once(at=datetime.fromtimestamp(context.stamp + spec.delay.seconds, context.tz)))
         return
@@ -200,16 +247,26 @@ def _moments(term: Term, spec: DaySpec, times: list[int], plan: Plan, context: C
         return [next(at for day in near if (at := instant(day, seconds)) > now) for seconds in times]
     if not (spec.names_day or spec.delay or spec.offset is not None):
         _ask_day(spec, context)
-    if spec.weekdays and not (spec.nth or spec.monthdays) and (spec.months or (spec.period or ("week",))[0] != "week"):
+    if (
+        spec.weekdays
+        and not (spec.nth or spec.monthdays)
+        and (spec.months or (spec.period or ("week",))[0] != "week")
+    ):
         _ask_day(spec, context)
-    found = dates.dates_of(spec, context.today - days.ONE_DAY, lambda day: instant(day, max(times)) > now, context)
+    found = dates.dates_of(
+        spec, context.today - days.ONE_DAY, lambda day: instant(day, max(times)) > now, context
+    )
     if spec.weekend and len(found) > 1:
         choices = [*((labels.of_day(day), [day]) for day in found), (Text("both days", "两天都要"), found)]
-        found = context.choose("which_day", Text("Which day of the weekend?", "周末哪一天？"), choices, spec.extent)
+        found = context.choose(
+            "which_day", Text("Which day of the weekend?", "周末哪一天？"), choices, spec.extent
+        )
     if spec.offset == 0 and min(times) >= DAY and instant(found[0] - days.ONE_DAY, min(times)) > now:
         nights = [found[0] - days.ONE_DAY, found[0]]
         choices = [(labels.of_day(night + days.ONE_DAY), [night]) for night in nights]
-        found = context.choose("which_day", Text("In the early hours of which day?", "是哪一天的凌晨？"), choices, extent)
+        found = context.choose(
+            "which_day", Text("In the early hours of which day?", "是哪一天的凌晨？"), choices, extent
+        )
     stamps = [instant(day, seconds) for day in found for seconds in times]
     if not clock and max(stamps) <= now and found[-1] == context.today:
         if first(term, "parts") and max(stamps) < now - 4 * HOUR:
@@ -237,7 +294,9 @@ def _window(fact: Fact, term: Term, plan: Plan, context: Context) -> tuple[int, 
 
 
 def _windows(term: Term, chunk: Term, plan: Plan, context: Context) -> list[tuple[int, int]]:
-    said = [fact for fact in chunk if fact.slot == "window"] or [fact for fact in chunk if fact.slot == "business"]
+    said = [fact for fact in chunk if fact.slot == "window"] or [
+        fact for fact in chunk if fact.slot == "business"
+    ]
     if said:
         return [_window(fact, chunk, plan, context) for fact in said]
     if (part := first(chunk, "parts")) and not first(chunk, "clock"):
@@ -249,47 +308,65 @@ def _windows(term: Term, chunk: Term, plan: Plan, context: Context) -> list[tupl
 
 
 def _every(chunk: Term, term: Term, context: Context) -> int:
-    said = [fact for fact in chunk if fact.slot == "interval"] or [fact for fact in term if fact.slot == "interval"]
+    said = [fact for fact in chunk if fact.slot == "interval"] or [
+        fact for fact in term if fact.slot == "interval"
+    ]
     if not said:
         return HOUR
     span: Span = said[0].value
     dates.check_length(span, said[0].extent, context)
     every = span.days * DAY + span.seconds
-    if every > LONGEST_INTERVAL or len(said) > 1 and said[1].start == said[0].start:
+    if every > LONGEST_INTERVAL or (len(said) > 1 and said[1].start == said[0].start):
         refuse_unsupported(said[0].extent, context)
     if (fact := first(term, "frequency")) and fact.value not in (1, len(values(term, "past"))):
         words, minutes = context.words(fact.extent), every // max(fact.value, 1) // 60
-        choices = [(Text(f"every {minutes} minutes", f"每{minutes}分钟"), minutes * 60)] * (fact.start == said[0].start and minutes > 0)
-        return context.choose("how_often", Text(f'At what times "{words}"?', f"“{words}”分别在什么时候？"), choices, fact.extent)
+        choices = [(Text(f"every {minutes} minutes", f"每{minutes}分钟"), minutes * 60)] * (
+            fact.start == said[0].start and minutes > 0
+        )
+        return context.choose(
+            "how_often", Text(f'At what times "{words}"?', f"“{words}”分别在什么时候？"), choices, fact.extent
+        )
     return every
 
 
 def _add_paced(term: Term, chunks: list[Term], spec: DaySpec, plan: Plan, context: Context) -> None:
     """Seconds, minutes and hours: elapsed from now, or begun afresh on each day."""
     if first(term, "business") and not spec.names_day:
-        spec = replace(spec, kind="workday", calendar=dates.counted_days("workday", extent_of(term), context).calendar)
+        spec = replace(
+            spec, kind="workday", calendar=dates.counted_days("workday", extent_of(term), context).calendar
+        )
         spec.repeat = not spec.is_dated
     pasts = sorted(set(values(term, "past")))
     windows: list[Window] = []
     for chunk in chunks:
         every, hours = _every(chunk, term, context), _windows(term, chunk, plan, context)
-        opening = clocks.times_of(chunk, plan.setting._replace(soonest=spec.is_empty), context) if not hours else []
+        opening = (
+            clocks.times_of(chunk, plan.setting._replace(soonest=spec.is_empty), context) if not hours else []
+        )
         if len(opening) > 1:
             refuse_unsupported(extent_of(chunk), context)
         from_now = spec.is_empty or (spec.offset == 0 and not opening)
         if from_now and not (hours or pasts):
             _add_interval(every, opening, spec, plan, context)
             continue
-        if every > DAY or (pasts and not hours and DAY % every) or any(past >= max(every, HOUR) for past in pasts):
+        if (
+            every > DAY
+            or (pasts and not hours and DAY % every)
+            or any(past >= max(every, HOUR) for past in pasts)
+        ):
             refuse_unsupported(extent_of(chunk), context)
         for start, end in hours or [(opening[0] % DAY if opening else 0, DAY - 1)]:
-            windows += _on_grid(every, pasts, start, end, bool(first(term, "gridonly"))) or [Window(every=every, start=start, end=end)]
+            windows += _on_grid(every, pasts, start, end, bool(first(term, "gridonly"))) or [
+                Window(every=every, start=start, end=end)
+            ]
     if not windows:
         return
     once = not _is_repeat(spec, term, plan, context) and not spec.is_empty
     if once and spec.weekdays and not (spec.is_dated or spec.which or spec.monthdays):
         spec = replace(spec, which="this")
-    for pattern in _patterns(replace(spec, daily=spec.daily or once), max(window.end for window in windows), plan, context):
+    for pattern in _patterns(
+        replace(spec, daily=spec.daily or once), max(window.end for window in windows), plan, context
+    ):
         plan.rules += [OnDays(days=pattern, window=window) for window in windows]
 
 
@@ -299,13 +376,21 @@ def _on_grid(every: int, pasts: list[int], start: int, end: int, from_start: boo
         return [Window(every=every, start=start, end=end, on_clock=True)]
     if len(pasts) > 1 and every == HOUR and pasts == list(range(pasts[0], HOUR, HOUR // len(pasts))):
         every //= len(pasts)
-    starts = {start + (past - start) % min(every, HOUR) if HOUR % every == 0 or every > HOUR else start + (past - start) % HOUR for past in pasts}
+    starts = {
+        start + (past - start) % min(every, HOUR)
+        if HOUR % every == 0 or every > HOUR
+        else start + (past - start) % HOUR
+        for past in pasts
+    }
     return [Window(every=every, start=min(first, end), end=end, on_clock=True) for first in sorted(starts)]
 
 
 def _add_interval(every: int, opening: list[int], spec: DaySpec, plan: Plan, context: Context) -> None:
     if opening:
-        near = (clock_runs.instant(plan.start_day + timedelta(ahead), opening[0] % DAY, context.tz) for ahead in (0, 1))
+        near = (
+            clock_runs.instant(plan.start_day + timedelta(ahead), opening[0] % DAY, context.tz)
+            for ahead in (0, 1)
+        )
         first_fire = next((at for at in near if at > context.stamp), context.stamp + every)
     elif plan.start is not None:
         first_fire = plan.start

@@ -55,7 +55,8 @@ def resolved(said: Sequence[Fact], setting: Setting, context: Context) -> Resolv
         setting,
         start.day if start else context.today,
         start.stamp if start else None,
-        repeats=bool(slots & {"until", "lasting", "count", "except"}) or ("start" in slots and bool(slots & DATING)),
+        repeats=bool(slots & {"until", "lasting", "count", "except"})
+        or ("start" in slots and bool(slots & DATING)),
         led=any(span.seconds for _, span in values(facts, "lead")),
     )
     for term in terms.paired([fact for fact in facts if fact.slot not in MODIFIERS - {"makeup"}]):
@@ -63,7 +64,9 @@ def resolved(said: Sequence[Fact], setting: Setting, context: Context) -> Resolv
         if len(plan.rules) > MOST_RULES:
             refuse_unsupported(extent_of(facts), context)
     if leads := [fact for fact in facts if fact.slot == "lead"][:10]:
-        plan.rules = [each for fact in leads for rule in plan.rules for each in lead.moved(rule, fact, context)]
+        plan.rules = [
+            each for fact in leads for rule in plan.rules for each in lead.moved(rule, fact, context)
+        ]
     schedule = _bounded(facts, plan, start, until, context)
     if fires.next_stamp(schedule, context.stamp) is None:
         if schedule.is_one_off and not schedule.exceptions:
@@ -87,7 +90,9 @@ def _ask_what_is_vague(facts: Sequence[Fact], context: Context) -> None:
                 "often": Text(f'How often is "{words}"?', f"“{words}”是多久一次？"),
                 "time": Text(f'What time is "{words}"?', f"“{words}”是几点？"),
             }
-            question = questions.get(vague.value, Text(f'When exactly is "{words}"?', f"“{words}”具体是什么时候？"))
+            question = questions.get(
+                vague.value, Text(f'When exactly is "{words}"?', f"“{words}”具体是什么时候？")
+            )
             context.ask("vague", question, vague.extent)
 
 
@@ -104,11 +109,20 @@ def _rearranged(facts: list[Fact], context: Context) -> list[Fact]:
     if slots & {"deadline", "onward"}:
         facts = [each for fact in facts for each in _open_end(fact, slots, context)]
     if "lead" in slots and not slots & ANCHORS:
-        return [fact._replace(slot="delay", value=fact.value[1]) if fact.slot == "lead" and fact.value[0] > 0 else fact for fact in facts]
+        return [
+            fact._replace(slot="delay", value=fact.value[1])
+            if fact.slot == "lead" and fact.value[0] > 0
+            else fact
+            for fact in facts
+        ]
     for slot in ("start", "until", "lasting", "count"):
         if len(said := [fact for fact in facts if fact.slot == slot]) > 1:
             words = context.words(said[1].extent)
-            context.ask("two_bounds", Text(f'How does "{words}" fit with the rest?', f"“{words}”和前面的说法哪个为准？"), said[1].extent)
+            context.ask(
+                "two_bounds",
+                Text(f'How does "{words}" fit with the rest?', f"“{words}”和前面的说法哪个为准？"),
+                said[1].extent,
+            )
     if paced:
         return _paced(facts)
     for index, fact in enumerate(facts):
@@ -121,15 +135,27 @@ def _rearranged(facts: list[Fact], context: Context) -> list[Fact]:
     facts = [fact for fact in facts if fact.slot not in ("start", "until") or fact.value]
     for span in values(facts, "lasting"):
         if span.unit in COUNTED_DAYS[:3] and not slots & {"weekdays", "kind"}:
-            days = Fact("weekdays", (0, 1, 2, 3, 4), 0, 0) if span.unit == "weekday" else Fact("kind", span.unit, 0, 0)
+            days = (
+                Fact("weekdays", (0, 1, 2, 3, 4), 0, 0)
+                if span.unit == "weekday"
+                else Fact("kind", span.unit, 0, 0)
+            )
             facts.append(days._replace(start=facts[0].start, end=facts[-1].end))
     slots = slots_of(facts)
-    if (fact := first(facts, "start")) and not slots & (DATING | REPEATING | {"until", "lasting", "count", "except"}):
-        question = Text(f'How often, "{context.words(fact.extent)}"?', f"“{context.words(fact.extent)}”多久一次？")
+    if (fact := first(facts, "start")) and not slots & (
+        DATING | REPEATING | {"until", "lasting", "count", "except"}
+    ):
+        question = Text(
+            f'How often, "{context.words(fact.extent)}"?', f"“{context.words(fact.extent)}”多久一次？"
+        )
         choices = [(Text("every day", "每天"), [*facts, fact._replace(slot="daily", value=1)])]
-        choices += [(Text("just once", "只一次"), [*(each for each in facts if each is not fact), *fact.value])]
+        choices += [
+            (Text("just once", "只一次"), [*(each for each in facts if each is not fact), *fact.value])
+        ]
         return context.choose("how_often", question, choices, None)
-    if not slots & ANCHORS and (slots >= {"start", "until"} or any(span.days for span in values(facts, "lasting"))):
+    if not slots & ANCHORS and (
+        slots >= {"start", "until"} or any(span.days for span in values(facts, "lasting"))
+    ):
         facts.append(facts[0]._replace(slot="daily", value=1))
     return facts
 
@@ -155,7 +181,8 @@ def _paced(facts: list[Fact]) -> list[Fact]:
     """Times that bound an interval on each of its days make a window."""
     start, until = (first(facts, slot) for slot in ("start", "until"))
     opening, closing = (
-        first(fact.value, "clock") if fact and not slots_of(fact.value) & DATING else None for fact in (start, until)
+        first(fact.value, "clock") if fact and not slots_of(fact.value) & DATING else None
+        for fact in (start, until)
     )
     slots = slots_of(facts)
     on_days = bool(slots & DATING - {"delay"}) and not (slots & DATING == {"offset"} and not opening)
@@ -179,7 +206,13 @@ def _merged(rules: list[Rule]) -> tuple[Rule, ...]:
     """Without repeats, and with the times of the same days in one rule."""
     found: dict[Any, Rule] = {}
     for rule in rules:
-        key = rule.days if isinstance(rule, OnDays) and rule.times else rule.at.timestamp() if isinstance(rule, Once) else rule
+        key = (
+            rule.days
+            if isinstance(rule, OnDays) and rule.times
+            else rule.at.timestamp()
+            if isinstance(rule, Once)
+            else rule
+        )
         earlier = found.get(key)
         if isinstance(earlier, OnDays) and isinstance(rule, OnDays) and rule.times:
             rule = OnDays(days=rule.days, times=earlier.times + rule.times)
@@ -192,22 +225,37 @@ def _bounded(
 ) -> Schedule:
     limits: dict[str, Any] = {}
     if stretches := sorted({stretch for stretch in plan.stretches if stretch}):
-        gaps = any((later[0] - earlier[1]).days > 1 for earlier, later in zip(stretches, stretches[1:], strict=False))
+        gaps = any(
+            (later[0] - earlier[1]).days > 1 for earlier, later in zip(stretches, stretches[1:], strict=False)
+        )
         same = len({rule.model_dump_json() for rule in plan.rules}) == 1
         if None in plan.stretches or (len(stretches) > 1 and (gaps or not same)):
             refuse_unsupported(extent_of(facts), context)
         limits = {"first_day": stretches[0][0], "last_day": stretches[-1][1]}
     counts_from_start = len(plan.rules) == 1 and isinstance(plan.rules[0], Interval)
     if start and not counts_from_start:
-        limits |= {"start": datetime.fromtimestamp(start.stamp, context.tz)} if start.stamp else {"first_day": start.day}
+        limits |= (
+            {"start": datetime.fromtimestamp(start.stamp, context.tz)}
+            if start.stamp
+            else {"first_day": start.day}
+        )
     if until:
-        limits |= {"end": datetime.fromtimestamp(until.stamp, context.tz)} if until.stamp else {"last_day": until.day}
+        limits |= (
+            {"end": datetime.fromtimestamp(until.stamp, context.tz)}
+            if until.stamp
+            else {"last_day": until.day}
+        )
         if until.day < context.today or (until.stamp or context.stamp + 1) <= context.stamp:
             dates.refuse_past(extent_of(fact for fact in facts if fact.slot == "until"), context)
     exceptions = [each for fact in facts if fact.slot == "except" for each in exclusions_of(fact, context)]
     if len(exceptions) > MOST_RULES:
         refuse_unsupported(extent_of(facts), context)
-    schedule = Schedule(timezone=context.timezone, rules=_merged(plan.rules), exceptions=tuple(dict.fromkeys(exceptions)), **limits)
+    schedule = Schedule(
+        timezone=context.timezone,
+        rules=_merged(plan.rules),
+        exceptions=tuple(dict.fromkeys(exceptions)),
+        **limits,
+    )
     _check_excepted_times(schedule, facts, context)
     if fact := first(facts, "lasting"):
         schedule = bounds.lasting(schedule, fact, plan.start, context)
@@ -222,12 +270,22 @@ def _check_excepted_times(schedule: Schedule, facts: list[Fact], context: Contex
         return
     times = {time % 86400 for rule in schedule.rules if isinstance(rule, OnDays) for time in rule.times}
     for exclusion in schedule.exceptions:
-        if exclusion.hours and exclusion.hours[1] == exclusion.hours[0] + 1 and exclusion.hours[0] not in times:
+        if (
+            exclusion.hours
+            and exclusion.hours[1] == exclusion.hours[0] + 1
+            and exclusion.hours[0] not in times
+        ):
             extent = extent_of(fact for fact in facts if fact.slot == "except")
             words = context.words(extent)
             context.refuse(
                 "unsupported",
-                Text(f'"{words}" leaves out a time that the job does not have.', f"“{words}”排除的时间本来就不执行。"),
+                Text(
+                    f'"{words}" leaves out a time that the job does not have.',
+                    f"“{words}”排除的时间本来就不执行。",
+                ),
                 extent,
-                Text('Give each day its time: "weekdays at 9am and weekends at 10am".', "请分别说明，例如“工作日9点，周末10点”。"),
+                Text(
+                    'Give each day its time: "weekdays at 9am and weekends at 10am".',
+                    "请分别说明，例如“工作日9点，周末10点”。",
+                ),
             )

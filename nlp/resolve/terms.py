@@ -37,7 +37,9 @@ def split(facts: Sequence[Fact]) -> list[Term]:
     for fact in facts:
         if fact.slot == "and" or _starts_anew(terms[-1], fact, slots):
             # What the same clause has said so far goes with it.
-            moved = [each for each in terms[-1] if each.start >= fact.start and each.slot not in DATING | TIMING]
+            moved = [
+                each for each in terms[-1] if each.start >= fact.start and each.slot not in DATING | TIMING
+            ]
             terms[-1] = [each for each in terms[-1] if each not in moved]
             terms.append(moved)
             slots = set()
@@ -55,7 +57,9 @@ def share_periods(terms: list[Term]) -> None:
     dated = [term for term in terms if slots_of(term) & DATING]
     for earlier, later in zip(dated, dated[1:], strict=False):
         slots = slots_of(later)
-        if not slots & _HEADS and bool(slots & {"weekdays", "kind"}) <= bool(slots_of(earlier) & {"weekdays", "kind", "repeat"}):
+        if not slots & _HEADS and bool(slots & {"weekdays", "kind"}) <= bool(
+            slots_of(earlier) & {"weekdays", "kind", "repeat"}
+        ):
             shared = _SHARED | ({"months"} if "monthdays" in slots and "months" not in slots else set())
             later += [fact for fact in earlier if fact.slot in shared and fact.slot not in slots]
     for later, earlier in zip(dated[:0:-1], dated[-2::-1], strict=True):

@@ -15,8 +15,8 @@ _SHARED_CODES = {
     "ast": ("America/Halifax", "Asia/Riyadh"),
 }
 _EXCHANGES = {
-    **{"CN": "XSHG", "US": "XNYS", "HK": "XHKG", "GB": "XLON", "JP": "XJPX", "TW": "XTAI"},
-    **{"AU": "XASX", "CA": "XTSE", "IN": "XNSE", "KR": "XKRX", "SG": "XSES", "DE": "XETR"},
+    "CN": "XSHG", "US": "XNYS", "HK": "XHKG", "GB": "XLON", "JP": "XJPX", "TW": "XTAI",
+    "AU": "XASX", "CA": "XTSE", "IN": "XNSE", "KR": "XKRX", "SG": "XSES", "DE": "XETR",
 }
 
 
@@ -68,7 +68,9 @@ def calendar_for(
     """`usual` is the country that the wording suggests, as "bank holidays" does Britain."""
     if named == "plain":
         return None
-    code = named.upper() if named else calendars.default_calendar(context.timezone, context.utterance.holidays)
+    code = (
+        named.upper() if named else calendars.default_calendar(context.timezone, context.utterance.holidays)
+    )
     if kind in ("workday", "restday"):
         if not code:
             context.assume(
@@ -83,8 +85,14 @@ def calendar_for(
         if exchange := _EXCHANGES.get(country or (code or "")[:2]):
             return exchange
         question = Text("Which exchange's trading days?", "按哪个交易所的交易日？")
-        exchanges = {"XNYS": Text("New York", "美股"), "XSHG": Text("Shanghai", "A股"), "XHKG": Text("Hong Kong", "港股")}
-        return context.choose("which_calendar", question, [(name, key) for key, name in exchanges.items()], extent)
+        exchanges = {
+            "XNYS": Text("New York", "美股"),
+            "XSHG": Text("Shanghai", "A股"),
+            "XHKG": Text("Hong Kong", "港股"),
+        }
+        return context.choose(
+            "which_calendar", question, [(name, key) for key, name in exchanges.items()], extent
+        )
     if code:
         return _known(code, extent, context)
     if usual and usual == country:
