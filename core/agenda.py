@@ -65,7 +65,8 @@ def skipped(job: Job, until: float) -> Tally:
 def key(spec: JobSpec) -> str:
     """Equal for the same task, zone and rule."""
     task = " ".join(names.folded(spec.task).split()).rstrip(".。!")
-    command = spec.exec and (spec.exec.command, spec.exec.folder)
+    run = spec.exec
+    command = run and (run.command, run.folder, run.stdin, sorted(run.environment.items()))
     return blake2b(
         repr((spec.kind, task, command, fires.identity(spec.schedule))).encode(), digest_size=8
     ).hexdigest()

@@ -39,11 +39,15 @@ class Policy(Model):
 
 
 class Exec(Model):
-    """A shell command, the folder that it runs in, and the variables that it adds to the runner's."""
+    """A shell command, the folder that it runs in, and its standard input.
+
+    `environment` is added to the runner's. Its SHELL, as in a crontab, takes the place of /bin/sh.
+    """
 
     command: str = Field(min_length=1, max_length=LONGEST_TASK)
     folder: str
     environment: dict[str, str] = Field(default_factory=dict)
+    stdin: str = Field(default="", max_length=LONGEST_TASK)
 
 
 class JobSpec(Model):

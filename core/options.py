@@ -75,8 +75,8 @@ def applied(spec: JobSpec, options: Options, now: float) -> JobSpec:
     command = spec.exec
     if options.exec is not None:
         folder = options.folder or (command.folder if command else os.getcwd())
-        environment = command.environment if command else {}
-        command = Exec(command=_text("--exec", options.exec), folder=folder, environment=environment)
+        kept = command.model_dump() if command else {}
+        command = Exec.model_validate(kept | {"command": _text("--exec", options.exec), "folder": folder})
     kind = options.kind or ("exec" if command else spec.kind)
     if (kind == "exec") != bool(command):
         raise values.usage(
