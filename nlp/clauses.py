@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 Extent = tuple[int, int]
+Slots = frozenset[str]
 
 
 class Fact(NamedTuple):
@@ -55,14 +56,17 @@ class Clause(NamedTuple):
 COUNTED_DAYS = ("workday", "trading", "weekday", "match")
 
 TIME = frozenset({"clock", "window", "business"})
-TIMING = TIME | {"parts", "interval", "past"}
+PACED = frozenset({"interval", "past"})
+TIMING = TIME | PACED | {"parts"}
 DAY = frozenset({"weekdays", "monthdays", "nth", "kind", "festival", "offset", "numeric", "stamp", "edge"})
 PERIOD = frozenset({"period", "months", "year"})
 CYCLE = frozenset({"every", "daily", "twofold"})
 DATING = DAY | PERIOD | CYCLE | {"delay"}
 REPEATING = CYCLE | {"repeat", "habit", "interval", "past", "cron", "business"}
 BOUNDS = frozenset({"start", "until", "lasting", "count", "except"})
-MODIFIERS = BOUNDS | {"lead", "zone", "zonename", "zonecode", "endless", "makeup"}
+OPEN_ENDS = frozenset({"deadline", "onward"})
+ZONES = frozenset({"zone", "zonename", "zonecode"})
+MODIFIERS = BOUNDS | ZONES | {"lead", "endless", "makeup"}
 ANCHORS = TIMING | DATING | {"cron", "vague"}
 
 

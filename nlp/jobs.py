@@ -3,16 +3,17 @@
 from typing import NoReturn
 
 from cronpro.core.errors import Text
-from cronpro.nlp import residue
 from cronpro.nlp.clauses import REPEATING, Clock, values
 from cronpro.nlp.context import Context
-from cronpro.nlp.phrases import Phrase
 from cronpro.nlp.reading import Proposal
 from cronpro.nlp.resolve.clocks import Setting, stated
 from cronpro.nlp.resolve.schedule import resolved
-from cronpro.nlp.segments import Segment, segments_of
-from cronpro.nlp.sentence import Sentence
-from cronpro.nlp.task import Task, task_of
+from cronpro.nlp.split import residue
+from cronpro.nlp.split.phrases import Phrase
+from cronpro.nlp.split.segment import Segment
+from cronpro.nlp.split.segments import segments_of
+from cronpro.nlp.split.sentence import Sentence
+from cronpro.nlp.split.task import Task, task_of
 
 
 def proposals(phrases: list[Phrase], sentence: Sentence, context: Context) -> tuple[Proposal, ...]:

@@ -11,9 +11,17 @@ _WORDS = {
     **{word: value for value, word in enumerate(f"{_ONES} {_TEENS}".split())},
     **{word: value * 10 for value, word in enumerate(_TENS.split(), 2)},
     **{word: value for value, word in enumerate(_RANKS.split(), 1)},
-    "fourty": 40, "twentieth": 20, "thirtieth": 30,
+    "fourty": 40,
+    "twentieth": 20,
+    "thirtieth": 30,
     **{character: value for value, character in enumerate("零一二三四五六七八九")},
-    "〇": 0, "两": 2, "俩": 2, "仨": 3, "元": 1, "廿": 20, "卅": 30,
+    "〇": 0,
+    "两": 2,
+    "俩": 2,
+    "仨": 3,
+    "元": 1,
+    "廿": 20,
+    "卅": 30,
 }
 _SCALES = {"hundred": 100, "thousand": 1000, "十": 10, "百": 100, "千": 1000}
 _TOKENS = "|".join(sorted([*_WORDS, *_SCALES], key=len, reverse=True))

@@ -9,7 +9,6 @@ from cronpro.nlp.commands.intent import Command, command_in
 from cronpro.nlp.context import EXAMPLE, Context, Unsettled
 from cronpro.nlp.jobs import proposals
 from cronpro.nlp.normalise import language_of, normalised
-from cronpro.nlp.phrases import phrases_in
 from cronpro.nlp.reading import (
     LONGEST_UTTERANCE,
     Action,
@@ -21,7 +20,8 @@ from cronpro.nlp.reading import (
     Understood,
     Utterance,
 )
-from cronpro.nlp.sentence import Sentence
+from cronpro.nlp.split.phrases import phrases_in
+from cronpro.nlp.split.sentence import Sentence
 
 __all__ = ["answer", "language_of", "read", "rescheduled"]
 
@@ -60,7 +60,7 @@ def read(utterance: Utterance, jobs: JobSource | None = None) -> Reading:
         def names_job(command: Command) -> bool:
             from cronpro.nlp.commands.targets import candidates
 
-            return bool(stored and candidates(command._replace(phrases=[]), stored(), sentence, context))
+            return bool(stored and candidates(command._replace(facts=[]), stored(), sentence, context))
 
         phrases = phrases_in(sentence)
         command = command_in(phrases, sentence, names_job, context)
@@ -82,7 +82,7 @@ def rescheduled(utterance: Utterance, job: KnownJob) -> Reading:
     def understand(sentence: Sentence, context: Context) -> Understood:
         end = len(sentence.text)
         facts: list[Fact] = [fact for phrase in phrases_in(sentence) for fact in phrase.facts]
-        stray = sentence.skip(0, end, ("filler", "idle", "verb", "new_timing"))
+        stray = sentence.skip(0, end, ("filler", "connective", "idle", "verb", "new_timing"))
         if stray < end or not facts:
             words = context.words((stray if facts else 0, end))
             context.refuse(

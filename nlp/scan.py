@@ -18,6 +18,8 @@ _JOINED_BEFORE = re.compile(
     r"(?<=[=#$£€¥\\])|(?<=[a-z][-/])(?=[a-z\d])|(?<=\d[.:])\d|(?<=[a-z])\d|(?<=\d)[a-z]"
 )
 _JOINED_AFTER = re.compile(r"[%\\=]|[-/](?=[a-z]{2})")
+# Other facts stand for their whole clause.
+_OWN_EXTENT = {"clock", "start", "until"}
 _PLACE_TIME = re.compile(r"[ ,(]*(?:in )?([a-z]{3,}(?: [a-z]{3,}){0,2}?) time(?: ?zone)?\b")
 
 
@@ -40,7 +42,10 @@ def clauses_in(text: str) -> list[Clause]:
         if nodes:
             node = max(nodes, key=lambda node: node.end)
             end = at + len(node.text.rstrip())
-            facts = tuple(facts_of(node))
+            facts = tuple(
+                fact if fact.slot in _OWN_EXTENT else Fact(fact.slot, fact.value, at, end)
+                for fact in facts_of(node)
+            )
             if facts:
                 found.append(Clause(facts, slots_of(facts), at, end))
                 position = end

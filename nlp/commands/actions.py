@@ -17,16 +17,16 @@ from cronpro.nlp.reading import Action, Intent, KnownJob, Understood
 from cronpro.nlp.resolve import bounds, dates
 from cronpro.nlp.resolve.clocks import Setting
 from cronpro.nlp.resolve.dayspec import gathered
-from cronpro.nlp.sentence import Sentence
+from cronpro.nlp.split.sentence import Sentence
 
 
 def understood(
     command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context
 ) -> Understood:
-    facts = [fact for phrase in command.phrases for fact in phrase.facts]
+    facts = command.facts
     intent = command.intent
     if intent in ("list", "next", "history"):
-        found = targets.candidates(command._replace(phrases=[]), jobs, sentence, context)
+        found = targets.candidates(command._replace(facts=[]), jobs, sentence, context)
         if found == []:
             found = targets.targets(command, jobs, sentence, context) if intent != "list" else None
         actions = tuple(Action(job.name) for job in found or ())
@@ -73,7 +73,7 @@ def _action(
     if intent == "reschedule":
         if command.timing is None:
             context.ask("no_time", Text("To when?", "改到什么时候？"), None)
-        said = [each for fact in command.timing.facts for each in _as_timing(fact, command, sentence)]
+        said = [each for fact in command.timing for each in _as_timing(fact, command, sentence)]
         schedule = retimed(job.schedule, said, values(facts, "clock"), context)
         return Action(job.name, schedule, assumptions=tuple(context.assumptions))
     if intent == "pause":
@@ -99,7 +99,7 @@ def _action(
 
 def _as_timing(fact: Fact, command: Command, sentence: Sentence) -> list[Fact]:
     """In 改到周五 and "postpone until Friday" the word for "until" is the command's. "By an hour" moves it."""
-    if fact.slot == "until" and command.timing and fact.start == command.timing.start:
+    if fact.slot == "until" and command.timing and fact is command.timing[0]:
         return list(fact.value)
     if fact.slot in ("lasting", "amount"):
         shift = sentence.find("shift", 0, len(sentence.text), sentence.text)

@@ -1,28 +1,36 @@
-"""Tells a command from a job whose task begins with a command word."""
+"""Tells a command from a job whose task begins with a command word.
+
+Words are a command when they open (or, in Chinese, close) with its verb, act on a job, and have no schedule
+of their own. "Stop the dev server every night" has a schedule, and acts on a server.
+"""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, cast, get_args
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import ANCHORS, BOUNDS, REPEATING, TIMING, Extent
+from cronpro.nlp.clauses import ANCHORS, BOUNDS, REPEATING, TIMING, Fact, Slots, slots_of
 from cronpro.nlp.context import Context
-from cronpro.nlp.phrases import Hold, Phrase
 from cronpro.nlp.reading import Intent
-from cronpro.nlp.sentence import Sentence, blanked
+from cronpro.nlp.split.phrases import Hold, Phrase, phrase_of
+from cronpro.nlp.split.sentence import Sentence, blanked
 
 if TYPE_CHECKING:
     from regex import Match
 
+_LONGEST_COMMAND = 400
 _INTENTS = get_args(Intent)[1:]
+_SCHEDULING = TIMING | REPEATING | {"delay"}
+_ONE_DAY = frozenset({"offset", "period", "which", "monthdays", "weekdays", "festival"})
 
 
 class Command(NamedTuple):
-    """`words` is the sentence with the verb and the clauses blank. `timing` is the new one, for reschedule."""
+    """`words` is the sentence with its verb and times blank. `facts` are the times that pick out the job or
+    its fires; `timing` is the new one, for reschedule."""
 
     intent: Intent
     words: str
-    phrases: list[Phrase]
-    timing: Phrase | None = None
+    facts: list[Fact]
+    timing: list[Fact] | None = None
 
 
 # Whether a command's words name a stored job.
@@ -33,177 +41,156 @@ def _intent_of(found: "Match[str]") -> Intent:
     return cast(Intent, next(intent for intent in _INTENTS if found.groupdict().get(intent) is not None))
 
 
-def _new_timing(phrases: list[Phrase], words: str, sentence: Sentence) -> tuple[Phrase, Extent] | None:
-    """The phrase after "to" or 改到, and where that word stands."""
-    for phrase in reversed(phrases):
-        opening = phrase.start + (sentence.text[phrase.start] in "到至在")
-        if found := sentence.before("new_timing_behind", opening):
-            return phrase, found.span()
-    return None
+class _Recogniser:
+    def __init__(
+        self, phrases: list[Phrase], sentence: Sentence, names_job: NamesJob, context: Context
+    ) -> None:
+        self.sentence, self.names_job, self.context = sentence, names_job, context
+        self.phrases = phrases
+        words = blanked(sentence.said, [phrase.extent for phrase in phrases])
+        self.end = len(words)
+        while (closer := sentence.before("filler_behind", self.end, words)) and closer[0]:
+            self.end = closer.start()
+        self.words = words[: self.end].ljust(len(words))
+        self.start = sentence.skip(0, len(words), ("filler", "connective", "wish"), sentence.said)
+        self.opening = sentence.skip(self.start, len(words), ("filler", "connective", "wish"), self.words)
+        self.free = [phrase for phrase in phrases if phrase.is_clear and phrase.slots & ANCHORS]
+        self.leading = [
+            each for each in self.free if each.start <= self.opening or (each.chinese and each.leads)
+        ]
 
+    def _find(self, rule: str, text: str | None = None) -> "Match[str] | None":
+        return self.sentence.find(rule, 0, len(self.words), self.words if text is None else text)
 
-def _query(start: int, words: str, free: list[Phrase], sentence: Sentence) -> "Match[str] | None":
-    found = sentence.at("query", start) or sentence.at("query", start, words)
-    if not found or any(
-        cue.reminds and cue.start <= start
-        for cue in sentence.cues
-        if not sentence.text[cue.start].isascii() and "我" in sentence.text[cue.start : cue.end]
-    ):
-        return None
-    # "Show me my tasks every morning at 9" is a job.
-    if any(
-        phrase.slots & (REPEATING | {"clock", "delay"}) and (phrase.leads or phrase.slots & REPEATING)
-        for phrase in free
-    ):
-        return None
-    return found
-
-
-def command_in(
-    phrases: list[Phrase], sentence: Sentence, names_job: NamesJob, context: Context
-) -> Command | None:
-    if len(sentence.text) > 400:
-        return None
-    words = blanked(sentence.said, [phrase.extent for phrase in phrases])
-    end = len(words)
-    while (closer := sentence.before("filler_behind", end, words)) and closer[0]:
-        end = closer.start()
-    words = words[:end].ljust(len(words))
-    start = sentence.skip(0, len(words), ("filler", "wish"), sentence.said)
-    free = [
-        phrase
-        for phrase in phrases
-        if phrase.hold is Hold.FREE and phrase.slots & ANCHORS and not phrase.weak
-    ]
-    noun = sentence.find("job_noun", 0, len(words), words)
-    return _changing(start, words, phrases, free, noun, sentence, names_job, context) or _asking(
-        start, words, phrases, free, noun, sentence, names_job
-    )
-
-
-def _asking(
-    start: int,
-    words: str,
-    phrases: list[Phrase],
-    free: list[Phrase],
-    noun: "Match[str] | None",
-    sentence: Sentence,
-    names_job: NamesJob,
-) -> Command | None:
-    found = _query(start, words, free, sentence)
-    if not found:
-        return None
-    command = Command(_intent_of(found), words, phrases)
-    if not (found["sure"] or noun or names_job(command)):
-        return None
-    if command.intent == "list":
-        plural = (
-            not noun
-            or noun["plural"]
-            or not noun[0].isascii()
-            or sentence.find("everything", 0, len(words), words)
+    def _command(
+        self, intent: Intent, verb: "Match[str] | None" = None, timing: Phrase | None = None
+    ) -> Command:
+        lengths = [phrase_of([clause], Hold.BOUND, self.sentence) for clause in self.sentence.lengths]
+        if intent == "reschedule" and timing is None and lengths:
+            timing = lengths.pop()
+        blanks = [each.extent for each in [*lengths, *filter(None, [timing])]] + (
+            [verb.span()] if verb else []
         )
-        shows_one = not plural and found[0].split()[0] in (
-            "show",
-            "display",
-            "view",
-            "see",
-            "open",
-            "check",
-            "pull",
-            "what",
-            "what's",
-        )
-        if shows_one or (not noun and not found["sure"]):
-            return command._replace(intent="show")
-        if any(phrase.slots & {"offset", "period", "which"} for phrase in phrases):
-            return command._replace(intent="next")
-    return command
+        facts = [
+            fact for phrase in [*self.phrases, *lengths] if phrase is not timing for fact in phrase.facts
+        ]
+        if intent == "skip":
+            # "Skip tomorrow" and 明天不用 were read as exceptions.
+            facts = [each for fact in facts for each in (fact.value if fact.slot == "except" else [fact])]
+        return Command(intent, blanked(self.words, blanks), facts, timing.facts if timing else None)
 
+    def command(self) -> Command | None:
+        sentence = self.sentence
+        verb = sentence.at("verb", self.start, sentence.said) or sentence.at("verb", self.opening, self.words)
+        behind = sentence.before("verb_behind", self.end, self.words)
+        if not self._asks_for_a_reminder(verb, behind):
+            if command := self._leaving_out() or self._moving(verb):
+                return command
+            if behind and not (verb and not verb["run"] and not verb["reschedule"]):
+                return self._acting(behind, closes=True) or self._asking()
+            if verb and not verb["reschedule"]:
+                return self._acting(verb, closes=False) or self._asking()
+        return self._asking()
 
-def _changing(
-    start: int,
-    words: str,
-    phrases: list[Phrase],
-    free: list[Phrase],
-    noun: "Match[str] | None",
-    sentence: Sentence,
-    names_job: NamesJob,
-    context: Context,
-) -> Command | None:
-    opening = sentence.skip(start, len(words), ("filler", "wish"), words)
-    verb = sentence.at("verb", start, sentence.said) or sentence.at("verb", opening, words)
-    behind = sentence.before("verb_behind", len(words), words)
-    chinese = not words.isascii()
-    # "Remind me to cancel the trial" is a job, whatever follows.
-    reminder = next(
-        (
-            cue
-            for cue in sentence.cues
-            if cue.reminds and (not chinese or "我" in sentence.text[cue.start : cue.end])
-        ),
-        None,
-    )
-    reminds = (
-        reminder
-        and not (verb and verb.start() <= reminder.start)
-        and not (behind and behind.start() <= reminder.start)
-    )
-    if (
-        reminds
-        and not (verb and verb["reschedule"])
-        and not (behind and sentence.find("demonstrative", 0, len(words), words))
-    ):
+    def _asks_for_a_reminder(self, verb: "Match[str] | None", behind: "Match[str] | None") -> bool:
+        """ "Remind me to cancel the trial" is a job, whatever follows."""
+        cue = next((cue for cue in self.sentence.cues if cue.of_me), None)
+        if cue is None or any(found and found.start() <= cue.start for found in (verb, behind)):
+            return False
+        # 每天提醒我喝水那个取消掉
+        about_it = self.sentence.find("demonstrative", cue.end, self.end, self.words)
+        return not (about_it and (behind or self._new_timing()))
+
+    def _leaving_out(self) -> Command | None:
+        """Only an exception, and no schedule: "don't remind me tomorrow", 周末不用叫我."""
+        phrase = next((each for each in self.phrases if each.facts[0].slot == "except"), None)
+        if phrase is None or (phrase.start > self.opening and not phrase.chinese):
+            return None
+        if any(each.slots & _SCHEDULING for each in self.free) or self._find("query_word"):
+            return None
+        said: Slots = slots_of(phrase.facts[0].value)
+        if said & {"repeat", "habit", "kind", "window", "weekend"} and said.isdisjoint({"which", "period"}):
+            return self._command("reschedule", timing=phrase)
+        return self._command("skip")
+
+    def _new_timing(self) -> "tuple[Phrase, Match[str]] | None":
+        """The phrase after "to" or 改到, and that word."""
+        for phrase in reversed(self.phrases):
+            opening = phrase.start + (self.sentence.text[phrase.start] in "到至在")
+            if found := self.sentence.before("new_timing_behind", opening):
+                return phrase, found
         return None
-    leading = [phrase for phrase in free if phrase.start <= opening or (chinese and phrase.leads)]
-    timing = _new_timing(phrases, words, sentence)
-    if command := _rescheduling(verb, timing, words, phrases, leading, noun, sentence):
-        return command
-    if (verb and verb["reschedule"]) or not (verb := verb or behind):
-        return None
-    if behind and verb is not behind and verb["run"] and not behind["run"]:
-        verb = behind
-    command = Command(_intent_of(verb), blanked(words, [verb.span()]), phrases)
-    noun = sentence.find("job_noun", 0, len(words), command.words)
-    if command.intent == "run":
-        now = sentence.find("at_once", 0, len(words), sentence.said)
-        return (
-            command
-            if not free
-            and (
-                (now
-                and (chinese or verb[0] not in ("start", "launch") or noun))
-                or noun
-                or verb["sure"]
-                or names_job(command)
+
+    def _moving(self, verb: "Match[str] | None") -> Command | None:
+        sentence, timing = self.sentence, self._new_timing()
+        moves = verb is not None and verb["reschedule"] is not None
+        if timing and not timing[1][0].isascii() and (moves or not timing[1]["bare"]):
+            # 明天9点把会议改到周五 is a job: its own time comes before 把.
+            is_job = any(
+                each.slots & TIMING and each.start < sentence.text.find("把") for each in self.leading
             )
-            else None
+            command = self._command("reschedule", timing[1], timing[0])
+            return (
+                None
+                if is_job
+                else command._replace(words=blanked(command.words, [verb.span()] if verb else []))
+            )
+        last = self.phrases[-1] if self.phrases else None
+        shifts = last is not None and "lead" in last.slots and last.slots.isdisjoint(ANCHORS)
+        if last and last.chinese:
+            # 日报推迟半小时
+            closes = not sentence.has_task(last.end, self.end) and not sentence.cues_in(
+                last.start - 3, self.end
+            )
+            if shifts and closes and not self.leading and sentence.has_task(0, last.start):
+                return self._command("reschedule", timing=last)
+        if not (verb and moves) or self.leading:
+            return None
+        noun = self._find("job_noun")
+        if timing or shifts:
+            return self._command("reschedule", verb, timing[0] if timing else last)
+        if last and len(self.phrases) > 1 and sentence.before("old_timing_behind", last.start):
+            return self._command("reschedule", verb, self.phrases[-2])
+        if verb["sure"] or (noun and noun["sure"]) or "instead" in self.words:
+            return self._command(
+                "reschedule",
+                verb,
+                last if last and last.hold is not Hold.BOUND and not sentence.lengths else None,
+            )
+        by_a_length = sentence.lengths and not self.free and self._find("shift")
+        return self._command("reschedule", verb) if by_a_length or (noun and not self.free) else None
+
+    def _acting(self, verb: "Match[str]", *, closes: bool) -> Command | None:
+        command = self._command(self._nuanced(verb), verb)
+        noun = self._find("job_noun", command.words)
+        of_a_job = bool(noun and noun["sure"])
+        if command.intent == "run":
+            now = self._find("at_once", self.sentence.said) and not verb["loose"]
+            named = (
+                now or (noun and not (verb["loose"] and of_a_job)) or verb["sure"] or self.names_job(command)
+            )
+            return command if named and not self.free else None
+        scheduled = any(phrase.slots & _SCHEDULING for phrase in self.leading)
+        if verb["whole"] and not (scheduled and verb[0].isascii()):
+            return command
+        if scheduled and not (of_a_job and closes):
+            return None
+        if of_a_job or command.intent == "skip":
+            return command
+        if not self.free:
+            return (
+                command
+                if noun or verb["sure"] or self._names_nothing(command) or self.names_job(command)
+                else None
+            )
+        event = command.intent == "cancel" and self._find("event_noun")
+        untimed = (
+            verb["sure"]
+            and command.intent != "cancel"
+            and not any(each.slots & _SCHEDULING for each in self.free)
         )
-    command = _nuanced(command, verb, sentence)
-    if verb["whole"] and not (
-        leading
-        and any(phrase.slots & TIMING and phrase.slots & REPEATING for phrase in leading)
-        and not chinese
-    ):
-        return command
-    if command.intent == "skip" and not any(phrase.slots & REPEATING for phrase in leading):
-        return command
-    of_job = noun and noun["sure"]
-    if (
-        leading
-        and any(phrase.slots & (TIMING | REPEATING | {"delay"}) for phrase in leading)
-        and not (of_job and verb is behind)
-    ):
-        return None
-    if of_job or (
-        not free and (noun or verb["sure"] or names_job(command) or _only_generic(command, sentence))
-    ):
-        return command
-    event = command.intent == "cancel" and sentence.find("event_noun", 0, len(words), words)
-    timed = any(phrase.slots & (TIMING | REPEATING | {"delay"}) for phrase in free)
-    if free and (
-        noun or event or names_job(command) or (verb["sure"] and not timed and command.intent != "cancel")
-    ):
+        if not (noun or event or untimed or self.names_job(command)):
+            return None
         question = Text(
             "Is this about a job that you have, or a new one?", "这是要操作已有的任务，还是新建一个？"
         )
@@ -211,87 +198,60 @@ def _changing(
             (Text("a job that I have", "操作已有的任务"), command),
             (Text("a new job", "新建任务"), None),
         ]
-        return context.choose("command_or_job", question, choices, None)
-    return None
+        return self.context.choose("command_or_job", question, choices, None)
 
+    def _names_nothing(self, command: Command) -> bool:
+        """ "Stop everything", "delete it"."""
+        return self.sentence.skip(0, self.end, ("filler", "generic"), command.words) == self.end
 
-def _only_generic(command: Command, sentence: Sentence) -> bool:
-    """ "Stop everything", "delete it"."""
-    return sentence.skip(0, len(command.words), ("filler", "generic"), command.words) == len(command.words)
-
-
-def _nuanced(command: Command, verb: "Match[str]", sentence: Sentence) -> Command:
-    """To stop something for a while is to pause it, and for one day to skip it."""
-    if command.intent != "cancel":
-        return command
-    end, slots = len(sentence.said), frozenset().union(*(phrase.slots for phrase in command.phrases))
-    if sentence.find("this_once", 0, end, sentence.said) and not sentence.find(
-        "for_good", 0, end, sentence.said
-    ):
-        return command._replace(intent="skip")
-    if slots & (BOUNDS - {"except"}) or (
-        verb[0].isascii() and sentence.find("for_a_time", 0, end, sentence.said)
-    ):
-        return command._replace(intent="pause")
-    one_day = slots & {"offset", "period", "which", "monthdays"} and not slots & REPEATING
-    if (
-        one_day
-        and (verb["whole"] or verb[0].startswith(("不", "就不")))
-        and not sentence.find("for_good", 0, end, sentence.said)
-    ):
-        return command._replace(intent="skip")
-    return command
-
-
-def _rescheduling(
-    verb: "Match[str] | None",
-    timing: tuple[Phrase, Extent] | None,
-    words: str,
-    phrases: list[Phrase],
-    leading: list[Phrase],
-    noun: "Match[str] | None",
-    sentence: Sentence,
-) -> Command | None:
-    said = verb and verb["reschedule"]
-    if (
-        (timing
-        and not words[slice(*timing[1])].strip().isascii())
-        or (timing and not sentence.text[timing[1][0]].isascii())
-    ):
-        phrase, marker = timing
-        if any(
-            each is not phrase and each.slots & TIMING and each.start < sentence.text.find("把")
-            for each in leading
-        ):
-            return None
-        return Command(
-            "reschedule", blanked(words, [marker]), [each for each in phrases if each is not phrase], phrase
+    def _nuanced(self, verb: "Match[str]") -> Intent:
+        """To stop something for a while is to pause it, and for one day to skip it."""
+        intent, said = _intent_of(verb), self.sentence.said
+        if intent != "cancel":
+            return intent
+        slots = slots_of(fact for phrase in self.phrases for fact in phrase.facts)
+        if slots & (BOUNDS - {"except"}) or (verb[0].isascii() and self._find("for_a_time", said)):
+            return "pause"
+        one_day = verb["whole"] and slots & _ONE_DAY and slots.isdisjoint(REPEATING)
+        return (
+            "skip"
+            if (one_day or self._find("this_once", said)) and not self._find("for_good", said)
+            else intent
         )
-    shift = next(
-        (
-            phrase
-            for phrase in reversed(phrases)
-            if "lead" in phrase.slots and phrase.slots.isdisjoint(ANCHORS)
-        ),
-        None,
-    )
-    if (
-        shift
-        and not words.isascii()
-        and not leading
-        and not sentence.has_task(shift.end, len(words))
-        and not sentence.cues_in(shift.start - 3, len(words))
-    ):
-        return Command("reschedule", words, [each for each in phrases if each is not shift], shift)
-    if not (verb and said) or leading:
+
+    def _asking(self) -> Command | None:
+        sentence = self.sentence
+        found = sentence.at("query", self.start) or sentence.at("query", self.start, self.words)
+        # "Show me my tasks every morning" and "give me a reminder at 9" are jobs.
+        creates = any(
+            cue.of_me or (cue.start <= self.start and found and found[0].isascii())
+            for cue in sentence.cues[:1]
+        )
+        scheduled = any(
+            each.slots & REPEATING or (each.leads and each.slots & _SCHEDULING) for each in self.free
+        )
+        if not found or scheduled or (creates and not found["sure"] and not self._find("query_word")):
+            return None
+        command, noun = self._command(_intent_of(found)), self._find("job_noun")
+        if not (found["sure"] or noun or self.names_job(command)):
+            return None
+        if command.intent != "list":
+            return command
+        several = (
+            found["sure"] or self._find("everything") or (noun and (noun["plural"] or not noun[0].isascii()))
+        )
+        if not several and (not noun or sentence.at("showing", self.start)):
+            return command._replace(intent="show")
+        return (
+            command._replace(intent="next")
+            if slots_of(command.facts) & {"offset", "period", "which"}
+            else command
+        )
+
+
+def command_in(
+    phrases: list[Phrase], sentence: Sentence, names_job: NamesJob, context: Context
+) -> Command | None:
+    if len(sentence.text) > _LONGEST_COMMAND:
         return None
-    instead = "instead" in words
-    last = phrases[-1] if phrases and (verb["sure"] or instead or (noun and noun["sure"])) else None
-    if instead and len(phrases) > 1 and sentence.before("old_timing_behind", phrases[-1].start):
-        last = phrases[-2]
-    phrase = timing[0] if timing else shift or last
-    if phrase is None and not (verb["sure"] or noun):
-        return None
-    return Command(
-        "reschedule", blanked(words, [verb.span()]), [each for each in phrases if each is not phrase], phrase
-    )
+    return _Recogniser(phrases, sentence, names_job, context).command()

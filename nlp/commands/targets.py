@@ -13,11 +13,10 @@ from cronpro.nlp.commands.intent import Command
 from cronpro.nlp.context import Context
 from cronpro.nlp.normalise import normalised
 from cronpro.nlp.reading import KnownJob
-from cronpro.nlp.resolve.clocks import stated
-from cronpro.nlp.sentence import Sentence
+from cronpro.nlp.resolve.clocks import PART_HOURS, stated
+from cronpro.nlp.split.sentence import Sentence
 
 _MOST_CHOICES = 9
-_PART_HOURS = {"dawn": range(7), "morning": range(4, 12), "noon": range(11, 14), "afternoon": range(12, 19)}
 _WANTED_STATE = {"resume": "paused", "pause": "active", "skip": "active"}
 
 
@@ -53,7 +52,9 @@ def _word_score(words: set[str], whole: str, job: KnownJob) -> float:
 def is_at(fact: Fact, fire: datetime) -> bool:
     """Whether a fire is at a clock time, or in a part of the day."""
     if fact.slot == "parts":
-        return any(fire.hour in _PART_HOURS.get(part, range(17, 24)) for part in fact.value)
+        return any(
+            (fire.hour - start) % 24 < end - start for start, end in map(PART_HOURS.__getitem__, fact.value)
+        )
     time = stated(fact.value)
     wanted = time if time is not None else fact.value.hour * HOUR + fact.value.minute * MINUTE
     return (zones.seconds_of_day(fire) - wanted) % (DAY // 2 if time is None else DAY) == 0
@@ -89,7 +90,7 @@ def candidates(
 ) -> list[KnownJob] | None:
     """The jobs that fit best; None where the command names none."""
     words = _tokens(_naming_words(command, sentence))
-    facts = [fact for phrase in command.phrases for fact in phrase.facts]
+    facts = command.facts
     found = list(jobs)
     if words:
         whole = normalised(sentence.original)

@@ -13,6 +13,15 @@ from cronpro.nlp.resolve import labels
 NOON = 12 * HOUR
 DEFAULT_TIME = 9 * HOUR
 _PART_TIMES = {"morning": 9, "noon": 12, "afternoon": 15, "evening": 18, "night": 20}
+PART_HOURS = {
+    "dawn": (0, 6),
+    "morning": (6, 12),
+    "noon": (11, 14),
+    "afternoon": (12, 18),
+    "evening": (17, 22),
+    "night": (20, 30),
+    "late": (23, 30),
+}
 _VAGUE_PARTS = {"dawn": (5, 2, 0), "late": (24, 23, 26)}
 # The twelve hours that a part of the day draws on, by the first of them.
 _PART_STARTS = {"dawn": 0, "morning": 1, "noon": 6, "afternoon": 12, "evening": 13, "night": 17, "late": 18}
@@ -173,6 +182,18 @@ def of_part(part: str, extent: Extent, context: Context) -> int:
     return _PART_TIMES[part] * HOUR
 
 
+def hours_of_part(part: Fact, context: Context) -> tuple[int, int]:
+    """A part of the day as a stretch, which no two people draw alike."""
+    start, end = (hour * HOUR for hour in PART_HOURS[part.value[0]])
+    words, digits = context.words(part.extent), _stretch_text(start, end)
+    question = Text(f'From when to when is "{words}"?', f"“{words}”是几点到几点？")
+    return context.choose("which_hours", question, [(Text(digits, digits), (start, end))], part.extent)
+
+
+def _stretch_text(start: int, end: int) -> str:
+    return f"{clock_text(start % DAY)}–{clock_text(end % DAY)}"
+
+
 def _with_parts(clock: Clock, parts: tuple[str, ...]) -> Clock:
     return clock._replace(parts=parts + clock.parts)
 
@@ -205,7 +226,7 @@ def window_of(fact: Fact, parts: tuple[str, ...], setting: Setting, context: Con
     start, end = settled(ends, setting._replace(soonest=False), context)
     if len(context.assumptions) > before:
         del context.assumptions[before:]
-        words, digits = context.words(fact.extent), f"{clock_text(start % DAY)}–{clock_text(end % DAY)}"
+        words, digits = context.words(fact.extent), _stretch_text(start, end)
         context.assume(f'"{words}" is taken as {digits}.', f"“{words}”按 {digits} 理解。")
     if start >= DAY and not (parts or opening.parts or opening.next_day):
         start -= DAY  # "From midnight to 6am" starts the day.

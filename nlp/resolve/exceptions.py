@@ -5,26 +5,20 @@ from datetime import date
 
 from cronpro.core import calendars, days
 from cronpro.core.errors import Text
-from cronpro.core.schedule import DAY, HOUR, Days, Exclusion, clock_text
+from cronpro.core.schedule import DAY, Days, Exclusion, clock_text
 from cronpro.nlp.clauses import Fact, extent_of, first, slots_of, values
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import clocks, dates, labels, terms
 from cronpro.nlp.resolve.bounds import points_of
 from cronpro.nlp.resolve.clocks import Setting
 from cronpro.nlp.resolve.dayspec import DaySpec, gathered
+from cronpro.nlp.resolve.plan import BUSINESS_HOURS
 from cronpro.nlp.resolve.repeats import days_of
 
 Hours = tuple[int, int]
 # Dates that people leave out every year, whether or not they say so.
 _YEARLY = {((12,), (25,)), ((1,), (1,))}
 _LONG_BREAKS = {"spring", "china_national", "may_day"}
-_PART_HOURS = {
-    "morning": (6, 12),
-    "noon": (12, 14),
-    "afternoon": (12, 18),
-    "evening": (18, 24),
-    "night": (22, 31),
-}
 
 
 def exclusions_of(fact: Fact, context: Context) -> list[Exclusion]:
@@ -41,7 +35,7 @@ def exclusions_of(fact: Fact, context: Context) -> list[Exclusion]:
 
 def _hours(item: list[Fact], context: Context) -> list[Hours]:
     if first(item, "business"):
-        return [(9 * HOUR, 18 * HOUR)]
+        return [BUSINESS_HOURS]
     if window := first(item, "window"):
         start, end = clocks.window_of(
             window, sum(values(item, "parts"), ()), Setting(routine="noon"), context
@@ -58,10 +52,7 @@ def _hours(item: list[Fact], context: Context) -> list[Hours]:
             (time % DAY, time % DAY + 1) for time in clocks.times_of(item, Setting(routine="noon"), context)
         ]
     if part := first(item, "parts"):
-        start, end = (hour * HOUR for hour in _PART_HOURS.get(part.value[0], (0, 6)))
-        words, digits = context.words(part.extent), labels.of_clocks((start, end)).en.replace(", ", "–")
-        question = Text(f'From when to when is "{words}"?', f"“{words}”是几点到几点？")
-        return [context.choose("which_hours", question, [(Text(digits, digits), (start, end))], part.extent)]
+        return [clocks.hours_of_part(part, context)]
     return []
 
 

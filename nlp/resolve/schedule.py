@@ -1,21 +1,17 @@
 """One job's facts, as a schedule."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from cronpro.core import fires
-from cronpro.core.errors import Text
-from cronpro.core.schedule import Interval, Once, OnDays, Rule, Schedule
+from cronpro.core import cron, fires
+from cronpro.core.errors import CronproError, Text
+from cronpro.core.schedule import DAY, Cron, Days, Interval, Once, OnDays, Rule, Schedule
 from cronpro.nlp.clauses import (
     ANCHORS,
-    COUNTED_DAYS,
     DATING,
     MODIFIERS,
-    REPEATING,
-    TIME,
-    TIMING,
-    Clock,
     Fact,
     extent_of,
     first,
@@ -25,14 +21,17 @@ from cronpro.nlp.clauses import (
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import bounds, dates, lead, terms
 from cronpro.nlp.resolve.clocks import Setting
+from cronpro.nlp.resolve.dayspec import gathered
 from cronpro.nlp.resolve.exceptions import exclusions_of
+from cronpro.nlp.resolve.paced import add_paced
+from cronpro.nlp.resolve.plan import Plan
+from cronpro.nlp.resolve.rearrange import rearranged
 from cronpro.nlp.resolve.repeats import refuse_unsupported
-from cronpro.nlp.resolve.rules import Plan, add_term
+from cronpro.nlp.resolve.terms import Term, chunks_of
+from cronpro.nlp.resolve.timed import add_timed
 from cronpro.nlp.resolve.zone import use_named_zone
 
 MOST_RULES = 400
-_PACED = frozenset({"interval", "past"})
-_HOURS = frozenset({"clock", "parts", "window", "business"})
 
 
 class Resolved(NamedTuple):
@@ -46,7 +45,7 @@ class Resolved(NamedTuple):
 def resolved(said: Sequence[Fact], setting: Setting, context: Context) -> Resolved:
     zone_named = use_named_zone(said, context)
     _ask_what_is_vague(said, context)
-    facts = _rearranged(list(said), context)
+    facts = rearranged(list(said), context)
     slots = slots_of(facts)
     if slots.isdisjoint(ANCHORS):
         context.ask("no_time", Text("When, or how often?", "什么时候，或多久一次？"), None)
@@ -60,7 +59,7 @@ def resolved(said: Sequence[Fact], setting: Setting, context: Context) -> Resolv
         led=any(span.seconds for _, span in values(facts, "lead")),
     )
     for term in terms.paired([fact for fact in facts if fact.slot not in MODIFIERS - {"makeup"}]):
-        add_term(term, plan, context)
+        _add_term(term, plan, context)
         if len(plan.rules) > MOST_RULES:
             refuse_unsupported(extent_of(facts), context)
     if leads := [fact for fact in facts if fact.slot == "lead"][:10]:
@@ -75,7 +74,7 @@ def resolved(said: Sequence[Fact], setting: Setting, context: Context) -> Resolv
         message = Text(f'"{words}" would never fire.', f"“{words}”永远不会触发。")
         hint = Text("Check its dates, its end and its exceptions.", "请检查日期、结束时间和排除的时间。")
         context.refuse("never_fires", message, extent_of(facts), hint)
-    return Resolved(schedule, zone_named, plan.times[-1] if plan.times else None)
+    return Resolved(_tidied(schedule), zone_named, plan.times[-1] if plan.times else None)
 
 
 def _ask_what_is_vague(facts: Sequence[Fact], context: Context) -> None:
@@ -96,110 +95,27 @@ def _ask_what_is_vague(facts: Sequence[Fact], context: Context) -> None:
             context.ask("vague", question, vague.extent)
 
 
-def _take(fact: Fact, slots: frozenset[str]) -> tuple[Fact, list[Fact]]:
-    """A bound or exception without some of its facts, and those facts."""
-    kept = tuple(each for each in fact.value if each.slot not in slots)
-    return fact._replace(value=kept), [each for each in fact.value if each.slot in slots]
-
-
-def _rearranged(facts: list[Fact], context: Context) -> list[Fact]:
-    """Gives the schedule what a neighbouring clause took: the time in "every day except Sunday at 9am"."""
-    slots = slots_of(facts)
-    paced = bool(slots & _PACED)
-    if slots & {"deadline", "onward"}:
-        facts = [each for fact in facts for each in _open_end(fact, slots, context)]
-    if "lead" in slots and not slots & ANCHORS:
-        return [
-            fact._replace(slot="delay", value=fact.value[1])
-            if fact.slot == "lead" and fact.value[0] > 0
-            else fact
-            for fact in facts
-        ]
-    for slot in ("start", "until", "lasting", "count"):
-        if len(said := [fact for fact in facts if fact.slot == slot]) > 1:
-            words = context.words(said[1].extent)
-            context.ask(
-                "two_bounds",
-                Text(f'How does "{words}" fit with the rest?', f"“{words}”和前面的说法哪个为准？"),
-                said[1].extent,
-            )
-    if paced:
-        return _paced(facts)
-    for index, fact in enumerate(facts):
-        timed = slots_of(facts) & (TIME | {"cron"})
-        if fact.slot in ("start", "until", "except") and not timed and first(fact.value, "clock"):
-            if fact.slot == "except" and not slots_of(fact.value) & (DATING | {"start"}):
-                continue
-            facts[index], taken = _take(fact, _HOURS)
-            facts += taken
-    facts = [fact for fact in facts if fact.slot not in ("start", "until") or fact.value]
-    for span in values(facts, "lasting"):
-        if span.unit in COUNTED_DAYS[:3] and not slots & {"weekdays", "kind"}:
-            days = (
-                Fact("weekdays", (0, 1, 2, 3, 4), 0, 0)
-                if span.unit == "weekday"
-                else Fact("kind", span.unit, 0, 0)
-            )
-            facts.append(days._replace(start=facts[0].start, end=facts[-1].end))
-    slots = slots_of(facts)
-    if (fact := first(facts, "start")) and not slots & (
-        DATING | REPEATING | {"until", "lasting", "count", "except"}
-    ):
-        question = Text(
-            f'How often, "{context.words(fact.extent)}"?', f"“{context.words(fact.extent)}”多久一次？"
-        )
-        choices = [(Text("every day", "每天"), [*facts, fact._replace(slot="daily", value=1)])]
-        choices += [
-            (Text("just once", "只一次"), [*(each for each in facts if each is not fact), *fact.value])
-        ]
-        return context.choose("how_often", question, choices, None)
-    if not slots & ANCHORS and (
-        slots >= {"start", "until"} or any(span.days for span in values(facts, "lasting"))
-    ):
-        facts.append(facts[0]._replace(slot="daily", value=1))
-    return facts
-
-
-def _open_end(fact: Fact, slots: frozenset[str], context: Context) -> list[Fact]:
-    """ "Before 5pm" and "after Friday" bound an interval. Alone, they name no one moment."""
-    if fact.slot not in ("deadline", "onward"):
-        return [fact]
-    only_a_time = not slots_of(fact.value) & DATING
-    if slots & _PACED and only_a_time:
-        return [fact._replace(slot="until" if fact.slot == "deadline" else "start")]
-    words = context.words(fact.extent)
-    if slots & REPEATING and not only_a_time:
-        choice = [fact._replace(slot="until" if fact.slot == "deadline" else "start")]
-        label = Text("that day is included", "包括那一天")
-    else:
-        choice, label = list(fact.value), Text("right at that time", "就在那个时间")
-    question = Text(f'When exactly is "{words}"?', f"“{words}”具体是什么时候？")
-    return context.choose("vague", question, [(label, choice)], fact.extent)
-
-
-def _paced(facts: list[Fact]) -> list[Fact]:
-    """Times that bound an interval on each of its days make a window."""
-    start, until = (first(facts, slot) for slot in ("start", "until"))
-    opening, closing = (
-        first(fact.value, "clock") if fact and not slots_of(fact.value) & DATING else None
-        for fact in (start, until)
-    )
-    slots = slots_of(facts)
-    on_days = bool(slots & DATING - {"delay"}) and not (slots & DATING == {"offset"} and not opening)
-    if not slots & TIME and ((opening and closing) or (on_days and (opening or closing))):
-        ends = (opening.value if opening else Clock(0), closing.value if closing else Clock(23, 59, 59))
-        used = [fact for fact, clock in ((start, opening), (until, closing)) if fact and clock]
-        facts = [fact for fact in facts if fact not in used] + [Fact("window", ends, *extent_of(used))]
-    elif (delay := first(facts, "delay")) and not start:
-        facts[facts.index(delay)] = delay._replace(slot="start", value=(delay,))
-    elif start and not opening and first(start.value, "clock") and slots & (DATING | TIME | {"past"}):
-        return facts
-    if not start and slots & TIMING == {"interval"} and not slots & DATING:
-        # "Every 2 hours except weekends" picks its days, as "on weekdays" does.
-        excepted = [slots_of(said) & DATING for said in values(facts, "except")]
-        if excepted and all(each == {"weekdays"} for each in excepted):
-            facts.append(facts[0]._replace(slot="daily", value=1))
-    return facts
+def _add_term(term: Term, plan: Plan, context: Context) -> None:
+    if fact := first(term, "cron"):
+        try:
+            plan.rules.append(Cron(expression=cron.canonical(fact.value)))
+        except CronproError as error:
+            context.refuse(error.code, error.message, fact.extent, error.hint or error.message)
+        if slots_of(term) - {"cron"}:
+            refuse_unsupported(extent_of(term), context)
+        plan.stretches.append(None)
+        return
+    spec = gathered(term, context)
+    paced = [
+        chunk for chunk in chunks_of(term) if slots_of(chunk) & {"interval", "past", "window", "business"}
+    ]
+    if paced and slots_of(term) & {"interval", "past"}:
+        add_paced(term, paced, spec, plan, context)
+        term = [fact for chunk in chunks_of(term) if chunk not in paced for fact in chunk]
+        if not slots_of(term) & {"clock", "parts"}:
+            return
+        spec = replace(spec, repeat=True)
+    add_timed(term, spec, plan, context)
 
 
 def _merged(rules: list[Rule]) -> tuple[Rule, ...]:
@@ -268,7 +184,7 @@ def _check_excepted_times(schedule: Schedule, facts: list[Fact], context: Contex
     """ "At 9 except Sundays at 10" changes a time, and leaves nothing out."""
     if not all(isinstance(rule, OnDays) and rule.times for rule in schedule.rules):
         return
-    times = {time % 86400 for rule in schedule.rules if isinstance(rule, OnDays) for time in rule.times}
+    times = {time % DAY for rule in schedule.rules if isinstance(rule, OnDays) for time in rule.times}
     for exclusion in schedule.exceptions:
         if (
             exclusion.hours
@@ -289,3 +205,14 @@ def _check_excepted_times(schedule: Schedule, facts: list[Fact], context: Contex
                     "请分别说明，例如“工作日9点，周末10点”。",
                 ),
             )
+
+
+def _tidied(schedule: Schedule) -> Schedule:
+    """Where every day fires, the night after a day is just the morning of the next."""
+    rule = schedule.rules[0]
+    plain = len(schedule.rules) == 1 and not (schedule.exceptions or schedule.first_day or schedule.last_day)
+    if not (
+        plain and isinstance(rule, OnDays) and rule.times and rule.times[-1] >= DAY and rule.days == Days()
+    ):
+        return schedule
+    return schedule.model_copy(update={"rules": (OnDays(times=tuple(time % DAY for time in rule.times)),)})

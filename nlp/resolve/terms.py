@@ -109,3 +109,14 @@ def _share_times(terms: list[Term]) -> None:
             continue
         source = next((terms[n] for n in others if said[n] & wanted), [])
         term += [fact for fact in source if fact.slot in wanted or (fact.slot == "and" and wanted is TIMING)]
+
+
+def chunks_of(term: Term) -> list[Term]:
+    """The parts of a term between its "and"s."""
+    chunks: list[Term] = [[]]
+    for fact in term:
+        if fact.slot == "and":
+            chunks.append([])
+        else:
+            chunks[-1].append(fact)
+    return chunks

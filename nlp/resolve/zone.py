@@ -15,8 +15,18 @@ _SHARED_CODES = {
     "ast": ("America/Halifax", "Asia/Riyadh"),
 }
 _EXCHANGES = {
-    "CN": "XSHG", "US": "XNYS", "HK": "XHKG", "GB": "XLON", "JP": "XJPX", "TW": "XTAI",
-    "AU": "XASX", "CA": "XTSE", "IN": "XNSE", "KR": "XKRX", "SG": "XSES", "DE": "XETR",
+    "CN": "XSHG",
+    "US": "XNYS",
+    "HK": "XHKG",
+    "GB": "XLON",
+    "JP": "XJPX",
+    "TW": "XTAI",
+    "AU": "XASX",
+    "CA": "XTSE",
+    "IN": "XNSE",
+    "KR": "XKRX",
+    "SG": "XSES",
+    "DE": "XETR",
 }
 
 

@@ -13,15 +13,18 @@ if TYPE_CHECKING:
     from regex import Match
 
 CUE = "\x02"
-# No pattern looks further back than this.
-_REACH = 80
+# How far from a phrase its context is looked for, which keeps the time linear.
+REACH = 80
 
 
 class Cue(NamedTuple):
+    """`of_me` marks "remind me" and its like, as against "set a reminder"."""
+
     start: int
     end: int
     reminds: bool
     alarm: bool
+    of_me: bool
 
 
 def blanked(text: str, extents: Iterable[Extent], filling: str = " ") -> str:
@@ -35,24 +38,42 @@ def blanked(text: str, extents: Iterable[Extent], filling: str = " ") -> str:
 
 
 class Sentence:
-    """Three views of the words, all of one length.
+    """Views of the words, all of one length.
 
-    `text` is normalised and masked. `said` has what the speaker took back blanked out. `rest` also has each
-    clause blank, and each cue filled with CUE.
+    `text` is normalised and masked. `said` has what the speaker took back blanked out. `uncued` is that with
+    each cue filled with CUE, and `rest` has each clause blank as well.
     """
 
     def __init__(self, original: str) -> None:
         self.original = original
         self.text = masked(normalised(original))
         self.words = load("zh" if has_chinese(self.text) else "en").words
-        found = clauses_in(self.text)
+        self._task_after: dict[int, int] = {}
+        found = self._with_timer(clauses_in(self.text))
         self.lengths = [clause for clause in found if "amount" in clause.slots]
-        self.clauses, self.retracted = self._corrected([each for each in found if "amount" not in each.slots])
-        self.said = blanked(self.text, self.retracted)
+        self.clauses, retracted = self._corrected([each for each in found if "amount" not in each.slots])
+        self.said = blanked(self.text, retracted)
         self.rest = blanked(self.said, [(clause.start, clause.end) for clause in self.clauses])
+        self.schedules = bool(self.at("scheduling", self.skip(0, len(self.said), ("filler",), self.said)))
         self.cues = self._cues()
-        self.rest = blanked(self.rest, [cue[:2] for cue in self.cues], CUE)
         self._cue_starts = [cue.start for cue in self.cues]
+        cued = [(cue.start, cue.end) for cue in self.cues]
+        self.rest, self.uncued = blanked(self.rest, cued, CUE), blanked(self.said, cued, CUE)
+        self.task_start = self.task_after(0)
+
+    def _with_timer(self, clauses: list[Clause]) -> list[Clause]:
+        """In "set a timer for 10 minutes" a length is the only time said, and says when."""
+        if (
+            len(clauses) != 1
+            or not clauses[0].slots & {"lasting", "amount"}
+            or not self.words["timer"].search(self.text)
+        ):
+            return clauses
+        return [
+            clauses[0]._replace(
+                facts=(clauses[0].facts[0]._replace(slot="delay"),), slots=frozenset({"delay"})
+            )
+        ]
 
     def _corrected(self, clauses: list[Clause]) -> tuple[list[Clause], list[Extent]]:
         """ "At 3, no wait, 4pm": the later clause stands."""
@@ -71,32 +92,51 @@ class Sentence:
         task_start = self.skip(0, len(self.rest))
         for found in self.words["cue"].finditer(self.rest):
             start, end = found.span()
+            # "Remind me to set the alarm"
+            is_the_task = (
+                cues
+                and cues[-1].of_me
+                and not found["me"]
+                and not self.find("separator", cues[-1].end, start)
+            )
+            if is_the_task or (found["soft"] and start > task_start):
+                continue
             if start <= task_start:
                 task_start = self.skip(end, len(self.rest))
-            elif found["soft"]:
-                continue
-            cues.append(Cue(start, end, not found["job"], bool(found["alarm"])))
+            cues.append(Cue(start, end, not found["job"], bool(found["alarm"]), bool(found["me"])))
+        if self.schedules and not cues:
+            cues += self._purposes()
         return cues
+
+    def _purposes(self) -> list[Cue]:
+        """In "schedule the backup for 2am", the "for" is the scheduling's and not the task's."""
+        found = (self.before("preposition_behind", clause.start) for clause in self.clauses[:1])
+        return [Cue(*each.span(), False, False, False) for each in found if each and each["purpose"]]
+
+    def is_chinese(self, clause: Clause) -> bool:
+        return not self.text[clause.start : clause.end].isascii()
 
     def at(self, rule: str, position: int, text: str | None = None) -> "Match[str] | None":
         """The rule's words, if they come next."""
         text = self.text if text is None else text
-        while text[position : position + 1] == " ":
-            position += 1
-        return self.words[rule].match(text, position)
+        near = text[position : position + REACH]
+        return self.words[rule].match(text, position + len(near) - len(near.lstrip(" ")))
 
     def before(self, rule: str, position: int, text: str | None = None) -> "Match[str] | None":
         """The rule's words, if they came just before. The rule's name ends in _behind."""
         text = self.text if text is None else text
-        while position and text[position - 1] == " ":
-            position -= 1
-        return self.words[rule].match(text, max(position - _REACH, 0), position)
+        start = max(position - REACH, 0)
+        return self.words[rule].match(text, start, start + len(text[start:position].rstrip(" ")))
 
     def find(self, rule: str, start: int, end: int, text: str | None = None) -> "Match[str] | None":
         return self.words[rule].search(self.rest if text is None else text, start, max(start, end))
 
     def skip(
-        self, start: int, end: int, rules: tuple[str, ...] = ("filler", "idle"), text: str | None = None
+        self,
+        start: int,
+        end: int,
+        rules: tuple[str, ...] = ("filler", "connective", "idle"),
+        text: str | None = None,
     ) -> int:
         """Where the first word that none of the rules matches stands, or `end`."""
         text = self.rest if text is None else text
@@ -114,6 +154,18 @@ class Sentence:
 
     def has_task(self, start: int, end: int) -> bool:
         return self.skip(start, end) < end
+
+    def task_after(self, start: int) -> int:
+        """Where the next word of a task stands."""
+        if start not in self._task_after:
+            self._task_after[start] = self.skip(start, len(self.rest))
+        return self._task_after[start]
+
+    def part_end(self, position: int) -> int:
+        """Where the next pause comes."""
+        limit = min(position + 2 * REACH, len(self.rest))
+        separator = self.find("separator", position, limit)
+        return separator.start() if separator else limit
 
     def cues_in(self, start: int, end: int) -> list[Cue]:
         """Those that overlap the stretch."""

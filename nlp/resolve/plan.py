@@ -1,0 +1,117 @@
+"""A job's rules as they are gathered, and whether a term's days come once or repeat."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from cronpro.core import clock_runs
+from cronpro.core.errors import Text
+from cronpro.core.schedule import (
+    HOUR,
+    Days,
+    Rule,
+)
+from cronpro.nlp.clauses import Fact, slots_of, values
+from cronpro.nlp.context import Context
+from cronpro.nlp.resolve import clocks, dates
+from cronpro.nlp.resolve.clocks import Setting
+from cronpro.nlp.resolve.dayspec import DaySpec
+from cronpro.nlp.resolve.repeats import days_of
+from cronpro.nlp.resolve.terms import Term
+
+BUSINESS_HOURS = (9 * HOUR, 18 * HOUR)
+
+
+@dataclass
+class Plan:
+    """A job's rules so far, and what the job as a whole tells each term.
+
+    `repeats` is set by a bound that only a repeat can have. `stretches` hold, for each repeat, the days to
+    which its own words confine it: "every day next week".
+    """
+
+    setting: Setting
+    start_day: date
+    start: int | None = None
+    repeats: bool = False
+    led: bool = False
+    rules: list[Rule] = field(default_factory=list)
+    stretches: list[dates.Stretch | None] = field(default_factory=list)
+    times: list[int] = field(default_factory=list)
+
+
+def is_repeat(spec: DaySpec, term: Term, plan: Plan, context: Context) -> bool:
+    if spec.every or spec.daily or spec.repeat:
+        return True
+    if spec.is_dated or spec.which or spec.festival:
+        return False
+    words = context.words(spec.extent)
+    if plan.repeats or (spec.habit and not spec.months) or (spec.kind and not spec.nth):
+        return True
+    timed = bool(slots_of(term) & {"clock", "interval", "past"})
+    if len(spec.months) > 2 or (not spec.monthdays and (len(spec.weekdays) > 2 or (spec.weekend and timed))):
+        context.assume(f'"{words}" is taken to repeat.', f"“{words}”按重复理解。")
+        return True
+    if len(spec.weekdays) == 2 and not (spec.monthdays or spec.weekend):
+        choices = [(Text("every week", "每周"), True), (Text("just this once", "只这一次"), False)]
+        question = Text(f'Does "{words}" repeat?', f"“{words}”是每周都要吗？")
+        return context.choose("once_or_repeat", question, choices, spec.extent)
+    return False
+
+
+def _confined(spec: DaySpec, plan: Plan, context: Context) -> DaySpec:
+    """Notes the stretch to which a repeat is confined, and gives what is left to repeat within it."""
+    yearly = bool(spec.every and spec.every.months) or (spec.repeat and not (spec.weekdays or spec.kind))
+    season = bool(spec.months) and not (yearly or spec.nth or (spec.monthdays and not spec.daily))
+    unbroken = all((month - 1 or 12) in spec.months for month in spec.months[1:])
+    run_of_days = (
+        spec.daily and not (spec.every or spec.repeat or spec.habit) and (spec.monthdays or spec.festival)
+    )
+    if not (spec.is_dated or (season and unbroken) or run_of_days or (spec.which and spec.weekdays)):
+        plan.stretches.append(None)
+        return spec
+    whole = (
+        spec
+        if not (spec.repeat or spec.every)
+        else replace(spec, weekdays=(), monthdays=(), nth=(), kind=None)
+    )
+    stretch = dates.stretch_of(replace(whole, kind=None), context.today, context)
+    plan.stretches.append(stretch)
+    if season and not spec.is_dated:
+        words = context.words(spec.extent)
+        context.assume(f'"{words}" is for this once, not every year.', f"“{words}”只算这一次，不是每年。")
+    rest = replace(spec, year=None, period=None, offset=None, delay=None, which=None)
+    if whole is spec:
+        one_day = stretch[0] == stretch[1]
+        return replace(
+            rest,
+            months=(),
+            festival=None,
+            lunar=False,
+            monthdays=(),
+            nth=(),
+            daily=True,
+            weekdays=() if one_day else spec.weekdays,
+        )
+    return replace(rest, months=()) if season else rest
+
+
+def patterns_of(spec: DaySpec, latest: int, plan: Plan, context: Context) -> list[Days]:
+    spec = _confined(spec, plan, context)
+    start = max(plan.start_day, plan.stretches[-1][0]) if plan.stretches[-1] else plan.start_day
+    earliest = max(context.stamp + 1, plan.start or 0)
+
+    def is_ahead(day: date) -> bool:
+        return (day >= start or start == context.today) and clock_runs.instant(
+            day, latest, context.tz
+        ) >= earliest
+
+    return days_of(spec, start, is_ahead, context)
+
+
+def window_in(fact: Fact, term: Term, plan: Plan, context: Context) -> tuple[int, int]:
+    if fact.slot == "business":
+        return BUSINESS_HOURS
+    setting = plan.setting._replace(previous=plan.times[-1] if plan.times else None)
+    window = clocks.window_of(fact, sum(values(term, "parts"), ()), setting, context)
+    plan.times.append(window[1])
+    return window

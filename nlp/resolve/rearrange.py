@@ -1,0 +1,138 @@
+"""Puts each fact where the speaker meant it, where the grammar could not tell."""
+
+
+from cronpro.core.errors import Text
+from cronpro.nlp.clauses import (
+    ANCHORS,
+    COUNTED_DAYS,
+    DATING,
+    DAY,
+    OPEN_ENDS,
+    PACED,
+    REPEATING,
+    TIME,
+    TIMING,
+    Clock,
+    Fact,
+    extent_of,
+    first,
+    slots_of,
+    values,
+)
+from cronpro.nlp.context import Context
+
+_HOURS = TIME | {"parts"}
+
+
+def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
+    slots = slots_of(facts)
+    facts = [each for fact in facts for each in _open_end(fact, slots, context)]
+    for slot in ("start", "until", "lasting", "count"):
+        if len(said := [fact for fact in facts if fact.slot == slot]) > 1:
+            words = context.words(said[1].extent)
+            question = Text(f'How does "{words}" fit with the rest?', f"“{words}”和前面的说法哪个为准？")
+            context.ask("two_bounds", question, said[1].extent)
+    if slots & PACED:
+        return _paced(facts)
+    if slots.isdisjoint(ANCHORS):
+        # "10 minutes later", with nothing before it
+        facts = [
+            fact._replace(slot="delay", value=fact.value[1])
+            if fact.slot == "lead" and fact.value[0] > 0
+            else fact
+            for fact in facts
+        ]
+    return _implied_days(_given_back(facts), context)
+
+
+def _given_back(facts: list[Fact]) -> list[Fact]:
+    """What a bound took from the schedule after it: the time in "every day except Sunday at 9am"."""
+    found = list(facts)
+    for fact in facts:
+        if fact.slot not in ("start", "until", "except"):
+            continue
+        have, own = slots_of(found), slots_of(fact.value)
+        lacking: set[str] = set()
+        if (
+            "clock" in own
+            and have.isdisjoint(TIME | {"cron"})
+            and (fact.slot != "except" or own & (DATING | {"start"}))
+        ):
+            lacking |= _HOURS
+        # "Every month except December on the 10th"
+        if fact.slot == "except" and "every" in have and have.isdisjoint(DAY) and own >= {"months"}:
+            lacking |= DAY
+        kept = tuple(each for each in fact.value if each.slot not in lacking)
+        index = found.index(fact)
+        found[index : index + 1] = [fact._replace(value=kept)] * bool(kept)
+        found += [each for each in fact.value if each.slot in lacking]
+    return found
+
+
+def _implied_days(facts: list[Fact], context: Context) -> list[Fact]:
+    """The days of a repeat that has only bounds: "at 8am for 5 working days", "from Monday"."""
+    slots, extent = slots_of(facts), extent_of(facts)
+    daily = [*facts, Fact("daily", 1, *extent)]
+    lasting = first(facts, "lasting")
+    if lasting and lasting.value.unit in COUNTED_DAYS and slots.isdisjoint({"weekdays", "kind"}):
+        days = (
+            ("weekdays", (0, 1, 2, 3, 4)) if lasting.value.unit == "weekday" else ("kind", lasting.value.unit)
+        )
+        return [*facts, Fact(*days, *lasting.extent)]
+    if slots & (DATING | REPEATING):
+        return facts
+    if slots >= {"start", "until"}:
+        return daily
+    start = first(facts, "start")
+    bound = start or (lasting if lasting and lasting.value.days else None) or first(facts, "until")
+    if not bound or (slots & TIMING and slots & {"until", "lasting", "count", "except"}):
+        return facts
+    choices = [(Text("every day", "每天"), daily)]
+    if start:
+        choices.append(
+            (Text("just once", "只一次"), [*(each for each in facts if each is not start), *start.value])
+        )
+    words = context.words(bound.extent)
+    return context.choose("how_often", Text(f'How often, "{words}"?', f"“{words}”多久一次？"), choices, None)
+
+
+def _open_end(fact: Fact, slots: frozenset[str], context: Context) -> list[Fact]:
+    """ "Before 5pm" and "after Friday" bound an interval. Alone, they name no one moment."""
+    if fact.slot not in OPEN_ENDS:
+        return [fact]
+    only_a_time = not slots_of(fact.value) & DATING
+    if slots & PACED and only_a_time:
+        return [fact._replace(slot="until" if fact.slot == "deadline" else "start")]
+    words = context.words(fact.extent)
+    if slots & REPEATING and not only_a_time:
+        choice = [fact._replace(slot="until" if fact.slot == "deadline" else "start")]
+        label = Text("that day is included", "包括那一天")
+    else:
+        choice, label = list(fact.value), Text("right at that time", "就在那个时间")
+    question = Text(f'When exactly is "{words}"?', f"“{words}”具体是什么时候？")
+    return context.choose("vague", question, [(label, choice)], fact.extent)
+
+
+def _paced(facts: list[Fact]) -> list[Fact]:
+    """Times that bound an interval on each of its days make a window."""
+    start, until = (first(facts, slot) for slot in ("start", "until"))
+    opening, closing = (
+        first(fact.value, "clock") if fact and not slots_of(fact.value) & DATING else None
+        for fact in (start, until)
+    )
+    slots = slots_of(facts)
+    on_days = bool(slots & DATING - {"delay"}) and not (slots & DATING == {"offset"} and not opening)
+    if not slots & TIME and ((opening and closing) or (on_days and (opening or closing))):
+        ends = (opening.value if opening else Clock(0), closing.value if closing else Clock(23, 59, 59))
+        used = [fact for fact, clock in ((start, opening), (until, closing)) if fact and clock]
+        facts = [fact for fact in facts if fact not in used] + [Fact("window", ends, *extent_of(used))]
+    elif (delay := first(facts, "delay")) and not start:
+        facts[facts.index(delay)] = delay._replace(slot="start", value=(delay,))
+    elif start and not opening and first(start.value, "clock") and slots & (DATING | TIME | {"past"}):
+        return facts
+    if not start and slots & TIMING == {"interval"} and not slots & DATING:
+        # "Every 2 hours except weekends" picks its days, as "on weekdays" does.
+        excepted = [slots_of(said) & DATING for said in values(facts, "except")]
+        if excepted and all(each == {"weekdays"} for each in excepted):
+            facts.append(facts[0]._replace(slot="daily", value=1))
+    return facts

@@ -1,0 +1,151 @@
+"""Terms that fire at clock times: one-offs, and repeats on days."""
+
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+
+from cronpro.core import clock_runs, days, zones
+from cronpro.core.errors import Text
+from cronpro.core.schedule import (
+    DAY,
+    HOUR,
+    Once,
+    OnDays,
+)
+from cronpro.nlp.clauses import Fact, extent_of, first, slots_of
+from cronpro.nlp.context import Context
+from cronpro.nlp.resolve import clocks, dates, labels
+from cronpro.nlp.resolve.dayspec import DaySpec
+from cronpro.nlp.resolve.plan import Plan, is_repeat, patterns_of, window_in
+from cronpro.nlp.resolve.terms import Term, chunks_of
+
+_SPREAD_TIMES = {2: [(9, 21), (9, 18)], 3: [(8, 13, 19), (8, 14, 20)], 4: [(8, 12, 16, 20)]}
+
+
+def add_timed(term: Term, spec: DaySpec, plan: Plan, context: Context) -> None:
+    if is_repeat(spec, term, plan, context):
+        times = _times(term, spec, plan, False, context) or _default_time(context)
+        for pattern in patterns_of(spec, max(times), plan, context):
+            plan.rules.append(OnDays(days=pattern, times=tuple(times)))
+        return
+    if spec.delay and not (spec.delay.days or spec.delay.months):
+        if slots_of(term) & {"clock", "window"} or spec.names_day or (spec.offset or 0) != 0:
+            words = context.words(extent_of(term))
+            context.ask(
+                "two_times",
+                Text(f'"{words}" names two times. Which is it?', f"“{words}”有两个时间，是哪一个？"),
+                extent_of(term),
+            )
+        dates.check_length(spec.delay, spec.extent, context)
+        plan.rules.append(Once(at=datetime.fromtimestamp(context.stamp + spec.delay.seconds, context.tz)))
+        return
+    times = _times(term, spec, plan, spec.is_empty or spec.offset == 0, context)
+    for stamp in _moments(term, spec, times, plan, context):
+        plan.rules.append(Once(at=datetime.fromtimestamp(stamp, context.tz)))
+
+
+def _times(term: Term, spec: DaySpec, plan: Plan, soonest: bool, context: Context) -> list[int]:
+    setting = plan.setting._replace(
+        soonest=soonest, nearby=plan.times[-1] if plan.times else plan.setting.nearby
+    )
+    chunks = chunks_of(term)
+    # A part of the day with no clock beside it is a time of its own: "every morning and at 6pm".
+    alone = [chunk for chunk in chunks if not first(chunk, "clock")] if first(term, "clock") else []
+    found = clocks.times_of(
+        [fact for chunk in chunks if chunk not in alone for fact in chunk], setting, context
+    )
+    for chunk in alone:
+        found += clocks.times_of(chunk, setting, context)
+    if window := first(term, "window") or first(term, "business"):
+        start, end = window_in(window, term, plan, context)
+        choices = [
+            (
+                Text(f"once, at {labels.of_clocks((start,)).en}", f"只在 {labels.of_clocks((start,)).zh}"),
+                [start],
+            ),
+            (labels.of_clocks((start, end)), [start, end]),
+            (Text("every hour", "每小时"), list(range(start, end + 1, HOUR))),
+        ]
+        words = context.words(window.extent)
+        question = Text(f'When, or how often, "{words}"?', f"“{words}”之间的什么时候，或多久一次？")
+        found = context.choose("how_often", question, choices, window.extent)
+    if (fact := first(term, "frequency")) and fact.value != 1:
+        found = _as_often_as(fact, found, spec, context)
+    if plan.led and not first(term, "clock"):
+        context.ask("no_time", Text("At what time is it?", "具体是几点？"), None)
+    plan.times += found
+    return found
+
+
+def _as_often_as(fact: Fact, times: list[int], spec: DaySpec, context: Context) -> list[int]:
+    """ "Twice a day" needs its two times."""
+    named = len(spec.weekdays or spec.monthdays or spec.nth or [0]) * len(spec.months or [0])
+    if fact.value in (len(times) if spec.daily else named, named * len(times)):
+        return times
+    words = context.words(fact.extent)
+    if not spec.daily:
+        context.ask("which_days", Text(f'On which days "{words}"?', f"“{words}”是哪几天？"), None)
+    spreads = [tuple(hour * HOUR for hour in hours) for hours in _SPREAD_TIMES.get(fact.value, [])]
+    question = Text(f'At what times "{words}"?', f"“{words}”分别在几点？")
+    return list(
+        context.choose("which_times", question, [(labels.of_clocks(each), each) for each in spreads], None)
+    )
+
+
+def _default_time(context: Context) -> list[int]:
+    context.assume("No time was given, so it is 09:00.", "没有说时间，按 09:00。")
+    return [clocks.DEFAULT_TIME]
+
+
+def _moments(term: Term, spec: DaySpec, times: list[int], plan: Plan, context: Context) -> list[int]:
+    tz, now, extent = context.tz, context.stamp, extent_of(term)
+    clock: Fact | None = first(term, "clock")
+    lapse = spec.delay.seconds if spec.delay else 0
+    if not times and spec.delay and not spec.names_day:
+        times = [zones.seconds_of_day(context.now)]
+    times = times or _default_time(context)
+
+    def instant(day: date, seconds: int) -> int:
+        if clock and clock.value.fold:
+            return max(zones.instants(zones.wall(day, seconds, tz)), default=0)
+        return clock_runs.instant(day, seconds, tz) + lapse
+
+    if spec.is_empty:
+        near = [context.today + timedelta(ahead) for ahead in (-1, 0, 1)]
+        return [next(at for day in near if (at := instant(day, seconds)) > now) for seconds in times]
+    if not (spec.names_day or spec.delay or spec.offset is not None):
+        _ask_day(spec, context)
+    if (
+        spec.weekdays
+        and not (spec.nth or spec.monthdays)
+        and (spec.months or (spec.period or ("week",))[0] != "week")
+    ):
+        _ask_day(spec, context)
+    found = dates.dates_of(
+        spec, context.today - days.ONE_DAY, lambda day: instant(day, max(times)) > now, context
+    )
+    if spec.weekend and len(found) > 1:
+        choices = [*((labels.of_day(day), [day]) for day in found), (Text("both days", "两天都要"), found)]
+        found = context.choose(
+            "which_day", Text("Which day of the weekend?", "周末哪一天？"), choices, spec.extent
+        )
+    if spec.offset == 0 and min(times) >= DAY and instant(found[0] - days.ONE_DAY, min(times)) > now:
+        nights = [found[0] - days.ONE_DAY, found[0]]
+        choices = [(labels.of_day(night + days.ONE_DAY), [night]) for night in nights]
+        found = context.choose(
+            "which_day", Text("In the early hours of which day?", "是哪一天的凌晨？"), choices, extent
+        )
+    stamps = [instant(day, seconds) for day in found for seconds in times]
+    if not clock and max(stamps) <= now and found[-1] == context.today:
+        if first(term, "parts") and max(stamps) < now - 4 * HOUR:
+            dates.refuse_past(extent, context)
+        context.ask("no_time", Text("At what time today?", "今天几点？"), None)
+    if max(stamps) <= now or (min(stamps) <= now and spec.is_dated and len(found) == 1):
+        dates.refuse_past(extent, context)
+    return [stamp for stamp in stamps if stamp > now]
+
+
+def _ask_day(spec: DaySpec, context: Context) -> None:
+    if dates.stretch_of(replace(spec, weekdays=()), context.today, context)[1] < context.today:
+        dates.refuse_past(spec.extent, context)
+    words = context.words(spec.extent)
+    context.ask("which_day", Text(f'Which day of "{words}"?', f"“{words}”的哪一天？"), spec.extent)

@@ -1,0 +1,1 @@
+"""Tells the schedule from the task, and one job from the next."""
