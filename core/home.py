@@ -5,15 +5,18 @@ import os
 _WORKSPACE = os.path.join("~", ".skill-platform", "workspace")
 
 
+def usual_folder() -> str:
+    return os.path.abspath(os.path.expanduser(os.path.join(_WORKSPACE, "memory", "cron")))
+
+
 def store_folder() -> str:
-    folder = os.environ.get("CRONPRO_HOME") or os.path.join(_WORKSPACE, "memory", "cron")
-    return os.path.abspath(os.path.expanduser(folder))
+    return os.path.abspath(os.path.expanduser(os.environ.get("CRONPRO_HOME") or usual_folder()))
 
 
 def memory_file(folder: str) -> str:
     """The agent's MEMORY.md: beside the usual store, and inside any other."""
     workspace = os.path.abspath(os.path.expanduser(_WORKSPACE))
-    usual = folder == os.path.join(workspace, "memory", "cron") and not os.environ.get("CRONPRO_HOME")
+    usual = folder == usual_folder() and not os.environ.get("CRONPRO_HOME")
     return os.path.join(workspace if usual else folder, "MEMORY.md")
 
 

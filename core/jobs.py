@@ -15,6 +15,7 @@ MOST_JOBS = 100_000
 END_OF_TIME = 32_503_000_000
 
 Kind = Literal["remind", "do", "exec"]
+KINDS: tuple[Kind, ...] = ("remind", "do", "exec")
 State = Literal["active", "paused", "archived"]
 Status = Literal["success", "failed", "unknown", "missed", "skipped"]
 PauseReason = Literal["user", "breaker", "failed", "unknown", "missed"]
@@ -90,6 +91,18 @@ class OpenRun(Record):
     # How the latest attempt ended. It becomes the run's status if no other follows.
     outcome: Literal["failed", "unknown"] | None = None
     error: str | None = None
+    exit_status: int | None = None
+    output: str | None = None
+    # The runner that has the lease. An agent leaves no name.
+    holder: str | None = Field(default=None, pattern=r"^[\w-]+$")
+
+    @model_validator(mode="after")
+    def _lease_is_whole(self) -> Self:
+        if not self.lease_until:
+            self.holder = None
+        elif not (self.attempt and self.attempt_started_at):
+            raise ValueError("a leased run needs its attempt and attempt_started_at")
+        return self
 
     @property
     def claim_id(self) -> str:
@@ -171,9 +184,10 @@ class Run(Model):
 
 
 class Notice(Model):
-    """Something that the user should hear of once."""
+    """Something that the user should hear of once. From `send_at`, a runner also sends it to them."""
 
     code: str
     message: Text
     job: str | None = None
     run: str | None = None
+    send_at: Moment | None = None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cronpro.core import agenda, home, names, values, zones
 from cronpro.core.errors import CronproError, Language, Text
 from cronpro.core.jobs import Job, JobSpec, Notice, Run
-from cronpro.core.lifecycle import changes, claims, creation, notices, recovery, reports, upkeep
+from cronpro.core.lifecycle import changes, claims, creation, notices, recovery, reports, review, upkeep
 from cronpro.core.lifecycle.changes import Change
 from cronpro.core.lifecycle.creation import Saved
 from cronpro.core.lifecycle.endings import Outcome
@@ -51,6 +51,9 @@ class Scheduler:
         self._latest = None
         with files.locked(self.folder):
             ledger = self.store.load(_now())
+            if ledger.unchecked is not None:
+                review.review(ledger)
+                recovery.keep_what_an_edit_dropped(self.store, ledger)
             upkeep.keep_up(ledger)
             yield ledger
             if ledger.changed:
@@ -76,8 +79,7 @@ class Scheduler:
 
     def configure(self, key: str, typed: str | None) -> None:
         """None puts a setting back to its default."""
-        if key not in settings.READERS:
-            raise values.bad_value("The setting", key, ", ".join(settings.READERS))
+        key = settings.known_key(key)
         if typed is None and key == "timezone":
             raise values.usage("The zone can be changed, but not unset.", "时区可以更改，但不能取消。")
         settings.change(self.folder, key, None if typed is None else settings.READERS[key](typed), _now())
@@ -151,12 +153,18 @@ class Scheduler:
         """Leases due work. Each job comes with its `run`, whose `claim_id` is what to report."""
         if limit is not None and limit < 0:
             raise values.bad_value("--limit", limit, "1, 10")
-        grace = heartbeat.record(self.folder, claimant, _now()).grace
+        grace = self.beat(claimant, kinds)
         with self.transaction() as ledger:
-            jobs = claims.open_due(ledger, kinds, grace)[:limit]
-            for job in jobs:
-                claims.lease(ledger, job)
-        return jobs
+            claims.open_due(ledger, kinds, grace)
+            return [
+                claims.lease(ledger, raw["id"]) for raw in claims.ready(ledger, kinds, ledger.now)[:limit]
+            ]
+
+    def beat(self, claimant: str, kinds: Collection[str]) -> float:
+        """Notes that a claimant has come for these kinds, and gives how long a fire may wait for it."""
+        for kind in kinds if claimant == heartbeat.RUNNER else ():
+            heartbeat.record(self.folder, heartbeat.runner_of(kind), _now())
+        return heartbeat.record(self.folder, claimant, _now()).grace
 
     def due(self) -> list[Job]:
         """The jobs that want a claimant now. Looking counts as a heartbeat, and changes none of them."""
@@ -166,7 +174,11 @@ class Scheduler:
 
     def report(self, claim_id: str, outcome: Outcome) -> reports.Report:
         with self.transaction() as ledger:
-            return reports.report(ledger, claim_id, outcome, lambda: self.store.following(Runs, ledger).runs)
+            return self.report_in(ledger, claim_id, outcome)
+
+    def report_in(self, ledger: Ledger, claim_id: str, outcome: Outcome) -> reports.Report:
+        """As `report`, within a transaction that may hold many."""
+        return reports.report(ledger, claim_id, outcome, lambda: self.store.following(Runs, ledger).runs)
 
     def history(self, name: str | None = None) -> tuple[list[Run], list[Job]]:
         """Finished runs, newest first, and the jobs with a run open. A purged job's name still works."""
@@ -210,6 +222,9 @@ class Scheduler:
     def take_notices(self) -> list[Notice]:
         """What the user has not yet heard, once. The runner's own ticks do not call this."""
         remarks, self._remarks = self._remarks, []
+        if os.environ.get(RUNNING_JOB):
+            # Nobody reads what a job's own command is told.
+            return remarks
         stored: list[Notice] = []
         # Trouble with the store is the command's to report. The notices wait until it is over.
         with suppress(CronproError):

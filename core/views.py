@@ -51,6 +51,8 @@ def open_run(job: Job) -> Json | None:
         "ready_at": None if run.lease_until else iso(run.ready_at, timezone),
         "lease_until": None if run.lease_until == END_OF_TIME else iso(run.lease_until, timezone),
         "error": run.error,
+        "exit_status": run.exit_status,
+        "output": run.output,
     }
 
 

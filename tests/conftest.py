@@ -17,6 +17,17 @@ _session_home = tempfile.TemporaryDirectory(prefix="cronpro-tests-")
 os.environ.update(HOME=_session_home.name, USERPROFILE=_session_home.name)
 os.environ["XDG_CACHE_HOME"] = os.path.join(_session_home.name, "cache")
 
+_OUTSIDE = ("LANGUAGE", "XDG_CONFIG_HOME", "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run tests/stress at its full counts")
+
+
+@pytest.fixture
+def full(request):
+    return request.config.getoption("--full")
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
@@ -24,7 +35,7 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
     for name in list(os.environ):
-        if name.startswith(("CRONPRO_", "LC_")) or name in ("LANGUAGE", "XDG_CONFIG_HOME"):
+        if name.startswith(("CRONPRO_", "LC_")) or name in _OUTSIDE:
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))

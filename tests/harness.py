@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 import sysconfig
+import time
 from datetime import datetime
 from pathlib import Path
 
@@ -32,6 +33,22 @@ def process(*arguments, stdin="", program=PROGRAM, **options):
 
 def python(code, *arguments):
     return process("-c", code, *arguments, program=sys.executable)
+
+
+def real(line, *more, exits=0, **options):
+    """The JSON reply of a real process."""
+    result = process(*shlex.split(line), *more, "--json", **options)
+    assert result.returncode == exits, result.stdout + result.stderr
+    return json.loads(result.stdout)
+
+
+def eventually(condition):
+    """Waits for it. The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
 
 
 class Cronpro:

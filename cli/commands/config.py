@@ -1,35 +1,77 @@
 from argparse import ArgumentParser
 
 from cronpro.cli.call import Call
-from cronpro.cli.screens.screen import Screen
+from cronpro.cli.screens import messages
+from cronpro.cli.screens.screen import Screen, Span
 from cronpro.core import values
+from cronpro.core.errors import CronproError, Text
 from cronpro.core.store import settings
 from cronpro.core.views import Json
 
-EXAMPLES = ("config", "config language zh", "config holidays US", "config holidays --unset")
+EXAMPLES = (
+    "config",
+    "config language zh",
+    "config holidays US",
+    "config handler 'claude -p'",
+    "config notify ntfys://ntfy.sh/TOPIC feishu://TOKEN",
+    "config notify --test",
+    "config handler --unset",
+)
 
 
 def arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("key", nargs="?", type=str.lower, choices=settings.READERS, help="the setting")
-    parser.add_argument("value", nargs="?", metavar="VALUE", help="its new value")
+    # No `choices`: argparse would quote a URL that was typed here by mistake.
+    parser.add_argument("key", nargs="?", metavar="KEY", help=", ".join(settings.READERS))
+    parser.add_argument(
+        "value",
+        nargs="*",
+        metavar="VALUE",
+        help="its new value, or - for standard input; notify takes several",
+    )
     parser.add_argument("--unset", action="store_true", help="put the setting back to its default")
+    parser.add_argument("--test", action="store_true", help="send a message the way that reminders go")
 
 
 def run(call: Call) -> Json:
-    key, value = call.options.key, call.options.value
-    if call.options.unset and (key is None or value is not None):
+    key, typed = call.options.key and settings.known_key(call.options.key), call.options.value
+    if call.options.unset and (not key or typed):
         raise values.usage("--unset takes a setting, and no value.", "--unset 需要设置项的名称，且不带值。")
-    if value is not None or call.options.unset:
-        call.scheduler.configure(key, value)
+    if len(typed) > 1 and key != "notify":
+        raise values.usage(f"{key} takes one value: put it in quotes.", f"{key} 只接受一个值，请加上引号。")
+    if typed or call.options.unset:
+        call.scheduler.configure(key, "\n".join(map(call.value, typed)) if typed else None)
     known = call.scheduler.settings()
     call.language = known.spoken
-    shown = {name: getattr(known, name) for name in ([key] if key else settings.READERS)}
-    return {"config": shown, "folder": call.scheduler.folder}
+    shown = known.shown()
+    reply = {"config": {key: shown[key]} if key else shown, "folder": call.scheduler.folder}
+    return reply | {"test": _test(known)} if call.options.test else reply
+
+
+def _test(known: settings.Settings) -> str:
+    from cronpro.core.runner import delivery
+
+    words = Text("Reminders will arrive like this.", "提醒会像这样送达。").in_(known.spoken)
+    outcome = delivery.channels(known).deliver("cronpro", words)
+    if outcome.error or not outcome.output:
+        cause = outcome.error or Text("there is no URL and no desktop", "没有设置地址，也没有桌面").in_(
+            known.spoken
+        )
+        raise CronproError("not_delivered", Text(f"Not delivered: {cause}.", f"未能送达：{cause}。"))
+    return outcome.output
+
+
+def _shown(screen: Screen, value: object) -> Span:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if not value:
+        return screen.t("not set", "未设置"), "dim"
+    return "\n".join(value) if isinstance(value, list) else str(value)
 
 
 def draw(screen: Screen, reply: Json) -> None:
-    unset = (screen.t("not set", "未设置"), "dim")
-    screen.fields([(name, value or unset) for name, value in reply["config"].items()])
+    screen.fields([(name, _shown(screen, value)) for name, value in reply["config"].items()])
     if len(reply["config"]) > 1:
         screen.gap()
         screen.line((screen.t("Stored in ", "存放于 ") + reply["folder"], "dim"))
+    if "test" in reply:
+        messages.success(screen, reply["test"])

@@ -10,7 +10,7 @@ from cronpro.core.jobs import Job, JobSpec
 from cronpro.core.lifecycle import claims, creation, endings, notices
 from cronpro.core.options import Options, applied
 from cronpro.core.schedule import Schedule
-from cronpro.core.store.ledger import Ledger
+from cronpro.core.store.ledger import CLOCK_SLACK, Ledger
 
 Verb = Literal["pause", "resume", "archive", "edit", "skip", "run"]
 
@@ -65,7 +65,9 @@ def _pause(ledger: Ledger, job: Job, change: Change) -> None:
 def _resume(ledger: Ledger, job: Job, _: Change) -> None:
     if job.state == "active":
         # A cursor in the future was left by a clock that has since been set back.
-        job.streak, job.cursor = 0, min(job.cursor, int(ledger.now))
+        if job.cursor > ledger.now + CLOCK_SLACK:
+            job.cursor = int(ledger.now)
+        job.streak = 0
         return
     if agenda.next_stamp(job, ledger.now) is None and not job.run:
         message = Text(

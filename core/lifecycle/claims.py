@@ -5,7 +5,10 @@ from collections.abc import Container
 from cronpro.core import agenda
 from cronpro.core.jobs import END_OF_TIME, Job, OpenRun, new_id
 from cronpro.core.lifecycle import endings, notices
-from cronpro.core.store.ledger import Ledger
+from cronpro.core.store.ledger import Ledger, Raw
+
+# How often someone checks that a runner which holds a lease is still there.
+_LONGEST_HELD_LEASE = 300
 
 
 def open_manual_run(ledger: Ledger, job: Job) -> None:
@@ -13,28 +16,33 @@ def open_manual_run(ledger: Ledger, job: Job) -> None:
     job.run_again = False
 
 
-def open_due(ledger: Ledger, kinds: Container[str], grace: float) -> list[Job]:
-    """Gives each due job of these kinds its run, and returns those that are ready, longest waiting first.
+def open_due(ledger: Ledger, kinds: Container[str], grace: float) -> None:
+    """Gives each due job of these kinds its run.
 
     Every run is opened, whether or not it is then leased, so that waiting behind others is never a miss.
     """
-    ready, missed = [], {}
+    missed = {}
     for raw in ledger.reached("due_at", ledger.now):
-        if raw["kind"] not in kinds:
+        waiting = "run" in raw and "outcome" not in raw["run"]
+        if raw["kind"] not in kinds or waiting or raw.get("next_at", END_OF_TIME) > ledger.now:
             continue
         job = ledger.job(raw["id"])
-        if job.next_at is not None and job.next_at <= ledger.now and not (job.run and not job.run.outcome):
-            if job.run and job.run.outcome:
-                endings.close(ledger, job, job.run.outcome, "next_fire")
-            lost = _fire(ledger, job, grace) if job.state == "active" else 0
-            endings.settle(ledger, job, missed=True)
-            if lost and job.pause_reason != "missed":
-                missed[job.name] = lost
-        if job.run and job.run.ready_at <= ledger.now:
-            ready.append(job)
+        if job.run and job.run.outcome:
+            endings.close(ledger, job, job.run.outcome, "next_fire")
+        lost = _fire(ledger, job, grace) if job.state == "active" else 0
+        endings.settle(ledger, job, missed=True)
+        if lost and job.pause_reason != "missed":
+            missed[job.name] = lost
     if missed:
         ledger.notify(notices.missed(missed))
-    return sorted(ready, key=lambda job: job.run.ready_at if job.run else 0)
+
+
+def ready(ledger: Ledger, kinds: Container[str], by: float) -> list[Raw]:
+    """The records whose run was waiting for a claimant by a moment, longest waiting first."""
+    due = (raw for raw in ledger.reached("due_at", by) if raw["kind"] in kinds and "run" in raw)
+    return sorted(
+        (raw for raw in due if raw["run"]["ready_at"] <= by), key=lambda raw: raw["run"]["ready_at"]
+    )
 
 
 def _fire(ledger: Ledger, job: Job, grace: float) -> int:
@@ -62,10 +70,20 @@ def _fire(ledger: Ledger, job: Job, grace: float) -> int:
     return missed
 
 
-def lease(ledger: Ledger, job: Job) -> None:
-    run, timeout = job.run, job.policy.timeout
+def lease(ledger: Ledger, job_id: str, holder: str | None = None) -> Job:
+    job = ledger.job(job_id)
+    run = job.run
     assert run
-    run.attempt, run.outcome = run.attempt + 1, None
+    run.attempt, run.outcome, run.holder = run.attempt + 1, None, holder
     run.started_at, run.attempt_started_at = run.started_at or ledger.now, ledger.now
-    run.lease_until = ledger.now + timeout if timeout else END_OF_TIME
+    renew(job, ledger.now)
     ledger.put(job)
+    return job
+
+
+def renew(job: Job, now: float) -> None:
+    assert job.run
+    length = job.policy.timeout or END_OF_TIME
+    if job.run.holder:
+        length = min(length, _LONGEST_HELD_LEASE)
+    job.run.lease_until = min(now + length, END_OF_TIME)

@@ -10,17 +10,22 @@ from cronpro.core.store.ledger import Ledger
 
 LONGEST_REPORT = 2_000
 
+_CARRIED = {"id", "scheduled_at", "started_at", "manual", "late", "error", "exit_status", "output"}
+
 
 class Outcome(NamedTuple):
-    """What a claimant reports of an attempt."""
+    """What a claimant reports of an attempt. A runner times it, leaving out time asleep."""
 
     succeeded: bool
     error: str | None = None
     exit_status: int | None = None
     output: str | None = None
+    duration_ms: int | None = None
 
     def details(self) -> dict[str, str | int | None]:
+        timed = {} if self.duration_ms is None else {"duration_ms": self.duration_ms}
         return {
+            **timed,
             "error": self.error and self.error[:LONGEST_REPORT],
             "exit_status": self.exit_status,
             "output": self.output and self.output[-LONGEST_REPORT:],
@@ -56,8 +61,8 @@ def close(ledger: Ledger, job: Job, status: Status, reason: str | None = None, *
     opened, job.run = job.run, None
     assert opened
     if opened.lease_until and opened.attempt_started_at and status != "unknown":
-        details["duration_ms"] = max(round(1000 * (ledger.now - opened.attempt_started_at)), 0)
-    carried = opened.model_dump(include={"id", "scheduled_at", "started_at", "manual", "late", "error"})
+        details.setdefault("duration_ms", max(round(1000 * (ledger.now - opened.attempt_started_at)), 0))
+    carried = opened.model_dump(include=_CARRIED)
     run = _run(ledger, job, **carried | details, status=status, reason=reason, attempts=opened.attempt)
     ledger.record(run)
     if run.attempts:

@@ -7,6 +7,9 @@ from cronpro.core.errors import Text
 from cronpro.core.jobs import Job, Notice, Run
 from cronpro.core.names import quoted
 
+# Work that went wrong while nobody was looking.
+_WORTH_SENDING = ("circuit_breaker", "run_failed", "run_unknown", "one_off_")
+
 _START_TICKING = Text(
     "Have your agent call `cronpro claim` on its heartbeat, or run `cronpro service install`.",
     "请让智能体在心跳中调用 `cronpro claim`，或运行 `cronpro service install`。",
@@ -14,7 +17,9 @@ _START_TICKING = Text(
 
 
 def _about(job: Job, code: str, english: str, chinese: str, run: Run | None = None) -> Notice:
-    return Notice(code=code, job=job.name, run=run.id if run else None, message=Text(english, chinese))
+    send_at = 0 if code.startswith(_WORTH_SENDING) else None
+    message = Text(english, chinese)
+    return Notice(code=code, job=job.name, run=run.id if run else None, message=message, send_at=send_at)
 
 
 def _cause(run: Run) -> Text:
@@ -22,7 +27,7 @@ def _cause(run: Run) -> Text:
     return Text(f" ({error})", f"（{error}）") if error else Text("", "")
 
 
-def _some(names: Sequence[str]) -> Text:
+def some(names: Sequence[str]) -> Text:
     shown, more = ", ".join(names[:3]), len(names) - 3
     return (
         Text(f"{shown} and {more:,} more", f"{shown} 等 {len(names):,} 个任务")
@@ -97,7 +102,7 @@ def one_off_paused(job: Job, run: Run | None) -> Notice:
 
 
 def missed(by_job: dict[str, int]) -> Notice:
-    total, which = sum(by_job.values()), _some(list(by_job))
+    total, which = sum(by_job.values()), some(list(by_job))
     message = Text(
         f"Missed {words.counted(total, 'fire')} of {which.en} while nothing was ticking."
         " See `cronpro history`.",
@@ -118,7 +123,7 @@ def clock_set_back(seconds: float) -> Notice:
 
 
 def nothing_ticking(overdue: Sequence[str] = ()) -> Notice:
-    which = _some(overdue)
+    which = some(overdue)
     what = Text(f"Overdue: {which.en}. ", f"已过期：{which.zh}。") if overdue else Text("", "")
     message = Text(
         f"{what.en}Nothing is ticking, so jobs will not run. {_START_TICKING.en}",
@@ -134,6 +139,29 @@ def no_runner(job_name: str) -> Notice:
         f"{job_name} 这样的命令只能由运行器执行，而它没有在运行。请运行 `cronpro service install`。",
     )
     return Notice(code="nothing_ticking", job=job_name, message=message)
+
+
+def left_for_agent(kind: str, names: Sequence[str]) -> Notice:
+    which = some(names)
+    lack, cure = (
+        (Text("nowhere to deliver reminders", "无处发送提醒"), "`cronpro config notify URL`")
+        if kind == "remind"
+        else (Text("no handler for tasks", "没有处理程序"), "`cronpro config handler COMMAND`")
+    )
+    message = Text(
+        f"The runner has {lack.en}, and leaves {which.en} for an agent's `cronpro claim`. Or set {cure}.",
+        f"运行器{lack.zh}，{which.zh} 将留给智能体用 `cronpro claim` 领取。也可以设置 {cure}。",
+    )
+    return Notice(code="nothing_ticking", job=names[0] if len(names) == 1 else None, message=message)
+
+
+def jobs_removed(names: Sequence[str], backup: str) -> Notice:
+    which, command = some(names), f"`cronpro restore {quoted(backup)}`"
+    message = Text(
+        f"jobs.json was changed outside cronpro, and no longer has {which.en}. To undo that: {command}.",
+        f"jobs.json 被外部修改，{which.zh} 已不在其中。如需撤销，请运行 {command}。",
+    )
+    return Notice(code="jobs_removed", message=message, send_at=0)
 
 
 def served_late(job: Job, cadence: int) -> Notice:

@@ -1,5 +1,6 @@
 """What becomes of an attempt: `done`, `fail`, or a lease that lapses."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -29,7 +30,7 @@ def report(ledger: Ledger, claim_id: str, outcome: Outcome, history: Callable[[]
     attempt = int(number) if number.isdecimal() and len(number) < 6 else 0
     for raw in ledger.records.values():
         if "run" in raw and raw["run"]["id"] == run_id and 0 < attempt <= raw["run"].get("attempt", 0):
-            return _report_open(ledger, ledger.job(raw["id"]), attempt, outcome)
+            return report_open(ledger, ledger.job(raw["id"]), attempt, outcome)
     for run in history():
         if run.id == run_id and 0 < attempt <= run.attempts:
             return _report_closed(ledger, run, claim_id, attempt, outcome)
@@ -40,11 +41,15 @@ def report(ledger: Ledger, claim_id: str, outcome: Outcome, history: Callable[[]
     )
 
 
-def _report_open(ledger: Ledger, job: Job, attempt: int, outcome: Outcome) -> Report:
+def report_open(ledger: Ledger, job: Job, attempt: int, outcome: Outcome) -> Report:
     run, finished = job.run, None
     assert run
     if run.lease_until and attempt == run.attempt:
         job.released_at = int(ledger.now)
+        if outcome.duration_ms is not None and run.attempt_started_at:
+            # Fires since then waited for a sleeping machine or a dead runner, and not for this attempt.
+            ended = math.ceil(run.attempt_started_at + outcome.duration_ms / 1000)
+            job.released_at = min(job.released_at, ended)
     if outcome.succeeded:
         if run.lease_until and attempt < run.attempt:
             job.straggler = Straggler(claim_id=run.claim_id, lease_until=run.lease_until)
@@ -53,7 +58,7 @@ def _report_open(ledger: Ledger, job: Job, attempt: int, outcome: Outcome) -> Re
     elif attempt < run.attempt or run.outcome == "failed":
         return Report(False, job, None)
     elif _may_repeat(job, job.policy.max_retries):
-        run.error = outcome.error and outcome.error[: endings.LONGEST_REPORT]
+        job.run = run.model_copy(update=outcome._replace(duration_ms=None).details())
         _offer_again(job, "failed", ledger.now + RETRY_DELAYS[min(attempt, len(RETRY_DELAYS)) - 1])
     else:
         finished = endings.close(ledger, job, "failed", None, **outcome.details())
@@ -70,15 +75,17 @@ def _report_closed(ledger: Ledger, run: Run, claim_id: str, attempt: int, outcom
     if run.status == "success" or not (outcome.succeeded or resolves):
         return Report(False, job, run)
     status = "success" if outcome.succeeded else "failed"
-    news = {"status": status, "reason": "reported_late", "finished_at": ledger.now} | outcome.details()
+    news = {"status": status, "reason": "reported_late", "finished_at": ledger.now}
     if run.attempts == 1 and run.started_at and resolves:
         news["duration_ms"] = max(round(1000 * (ledger.now - run.started_at)), 0)
-    amended = run.model_copy(update=news)
+    amended = run.model_copy(update=news | outcome.details())
     ledger.record(amended, replaces=run)
     ledger.header.notices = [notice for notice in ledger.header.notices if notice.run != run.id]
     if job:
         job.failures -= run.status == "failed"
         if job.last_run and job.last_run.id == run.id:
+            if outcome.succeeded and job.pause_reason == "breaker":
+                endings.activate(ledger, job, ledger.now)
             endings.count(ledger, job, amended)
         else:
             job.successes += outcome.succeeded
@@ -90,7 +97,7 @@ def _report_closed(ledger: Ledger, run: Run, claim_id: str, attempt: int, outcom
 def lapse(ledger: Ledger, job: Job) -> None:
     """The lease has run out, and nobody knows whether the work was done."""
     assert job.run and job.run.lease_until
-    policy, job.released_at = job.policy, int(job.run.lease_until)
+    policy, job.released_at = job.policy, int(min(job.run.lease_until, ledger.now))
     if job.kind == "remind" and _may_repeat(job, max(policy.max_retries, _FEWEST_REOFFERS)):
         _offer_again(job, "unknown", int(ledger.now))
     elif policy.repeat_unknown and _may_repeat(job, max(policy.max_retries, 1)):
@@ -108,7 +115,8 @@ def _may_repeat(job: Job, most: int) -> bool:
 
 def _offer_again(job: Job, outcome: Literal["failed", "unknown"], at: float) -> None:
     assert job.run
-    job.run.outcome, job.run.ready_at, job.run.lease_until = outcome, at, None
+    job.run.outcome, job.run.ready_at = outcome, at
+    job.run.lease_until = job.run.holder = None
 
 
 def carry_on(ledger: Ledger, job: Job, *, missed: bool = False) -> None:

@@ -26,7 +26,7 @@ def review(ledger: Ledger) -> None:
             ledger.unreadable.append(raw)
             ledger.header.faults.append(fault)
             if fault not in known:
-                ledger.notify(Notice(code="bad_record", job=fault.name, message=fault_text(fault)))
+                ledger.notify(Notice(code="bad_record", job=fault.name, message=fault_text(fault), send_at=0))
     ledger.changed = True
 
 

@@ -2,49 +2,63 @@
 
 from collections.abc import Sequence
 
-from cronpro.core.jobs import Job, Notice
+from cronpro.core.jobs import KINDS, Job, Notice
 from cronpro.core.lifecycle import notices
 from cronpro.core.schedule import Interval
 from cronpro.core.store import heartbeat
 from cronpro.core.store.ledger import Ledger
 
-_PROMPT_ENOUGH = 120
+PROMPT_ENOUGH = 120
 
 
 class Ticking:
     def __init__(self, folder: str, now: float) -> None:
         self._folder, self._now = folder, now
-        self._agent = heartbeat.pulse(folder, heartbeat.AGENT, now)
-        self._runner = heartbeat.pulse(folder, heartbeat.RUNNER, now)
+        self.agent = heartbeat.pulse(folder, heartbeat.AGENT, now)
+        self._runners: dict[str, heartbeat.Pulse] = {
+            kind: heartbeat.pulse(folder, heartbeat.runner_of(kind), now) for kind in KINDS
+        }
+
+    def runner_takes(self, kind: str) -> bool:
+        return self._runners[kind].is_alive(self._now)
+
+    def _claimants(self, kind: str) -> list[heartbeat.Pulse]:
+        return [self._runners[kind], *([] if kind == "exec" else [self.agent])]
 
     def serving(self, kind: str) -> list[heartbeat.Pulse]:
-        pulses = [self._runner] if kind == "exec" else [self._agent, self._runner]
-        return [pulse for pulse in pulses if pulse.is_alive(self._now)]
+        return [pulse for pulse in self._claimants(kind) if pulse.is_alive(self._now)]
+
+    def unserved(self, kind: str, names: Sequence[str], *, overdue: bool = False) -> Notice:
+        """Why nothing comes for these jobs."""
+        if kind == "exec":
+            return notices.no_runner(names[0])
+        if self.runner_takes("exec"):
+            return notices.left_for_agent(kind, names)
+        return notices.nothing_ticking(names if overdue else ())
 
     def warning(self, jobs: Sequence[Job]) -> list[Notice]:
         """At most one notice for jobs that have just been set going."""
         for job in jobs:
             pulses = self.serving(job.kind)
             if not pulses:
-                return [notices.no_runner(job.name) if job.kind == "exec" else notices.nothing_ticking()]
+                return [self.unserved(job.kind, [job.name])]
             cadence = min(pulse.cadence or 0 for pulse in pulses)
             # Work that only has to happen every so often does not mind a much shorter wait.
             relaxed = job.kind != "remind" and all(
                 isinstance(rule, Interval) and rule.every >= 2 * cadence for rule in job.schedule.rules
             )
-            if cadence > _PROMPT_ENOUGH and not relaxed:
+            if cadence > PROMPT_ENOUGH and not relaxed:
                 return [notices.served_late(job, cadence)]
         return []
 
     def silence(self, ledger: Ledger) -> list[Notice]:
         """One notice for each silence that leaves jobs overdue."""
-        unserved = {kind for kind in ("remind", "do", "exec") if not self.serving(kind)}
+        unserved = [kind for kind in KINDS if not self.serving(kind)]
         overdue = [
-            raw for raw in ledger.reached("due_at", self._now - _PROMPT_ENOUGH) if raw["kind"] in unserved
+            raw for raw in ledger.reached("due_at", self._now - PROMPT_ENOUGH) if raw["kind"] in unserved
         ]
-        only_commands = "do" not in unserved
-        since = [self._runner.last or 0, *([] if only_commands else [self._agent.last or 0])]
+        since = [max(pulse.last or 0 for pulse in self._claimants(kind)) for kind in unserved]
         if not overdue or not heartbeat.is_new_silence(self._folder, since):
             return []
-        names = [raw["name"] for raw in overdue]
-        return [notices.no_runner(names[0]) if only_commands else notices.nothing_ticking(names)]
+        kind = next(kind for kind in unserved if any(raw["kind"] == kind for raw in overdue))
+        return [self.unserved(kind, [raw["name"] for raw in overdue if raw["kind"] == kind], overdue=True)]

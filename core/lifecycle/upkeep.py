@@ -1,8 +1,8 @@
 """What time alone does to jobs. It runs first in every transaction, so nothing depends on a daemon."""
 
 from cronpro.core import agenda
-from cronpro.core.jobs import Job
-from cronpro.core.lifecycle import endings, notices, reports, review
+from cronpro.core.jobs import END_OF_TIME, Job
+from cronpro.core.lifecycle import claims, endings, holders, notices, reports, review
 from cronpro.core.store.ledger import CLOCK_SLACK, Ledger
 
 
@@ -26,13 +26,22 @@ def keep_up(ledger: Ledger) -> None:
 def _follow_clock_back(ledger: Ledger, gap: float) -> None:
     """Leases and retries are elapsed time, and move with the clock. Cursors stay, so nothing repeats."""
     ledger.notify(notices.clock_set_back(gap))
-    for job in [ledger.job(raw["id"]) for raw in ledger.records.values() if "run" in raw]:
+
+    def moved(moment: float) -> float:
+        return moment if moment == END_OF_TIME else max(moment - gap, 1)
+
+    busy = [raw["id"] for raw in ledger.records.values() if "run" in raw or "straggler" in raw]
+    for job in map(ledger.job, busy):
         if run := job.run:
-            run.ready_at = max(run.ready_at - gap, 0)
-            if run.lease_until and run.attempt_started_at and job.policy.timeout:
-                run.lease_until = max(run.lease_until - gap, 1)
-                run.attempt_started_at = max(run.attempt_started_at - gap, 1)
-            ledger.put(job)
+            run.ready_at = moved(run.ready_at)
+            if run.lease_until and run.attempt_started_at:
+                run.lease_until, run.attempt_started_at = (
+                    moved(run.lease_until),
+                    moved(run.attempt_started_at),
+                )
+        if late := job.straggler:
+            job.straggler = late.model_copy(update={"lease_until": moved(late.lease_until)})
+        ledger.put(job)
 
 
 def _keep_job_up(ledger: Ledger, job: Job) -> None:
@@ -40,7 +49,10 @@ def _keep_job_up(ledger: Ledger, job: Job) -> None:
     if job.straggler and job.straggler.lease_until <= now:
         job.straggler = None
     if job.run and job.run.lease_until and job.run.lease_until <= now:
-        reports.lapse(ledger, job)
+        if not job.run.holder:
+            reports.lapse(ledger, job)
+        elif not holders.end_if_abandoned(ledger, job):
+            claims.renew(job, now)
     if job.paused_until and job.paused_until <= now:
         endings.activate(ledger, job, job.paused_until - 1)
         missed = True

@@ -4,8 +4,9 @@ import os
 import sys
 import time
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -13,6 +14,9 @@ from cronpro.core.errors import CronproError, Text
 
 FORMAT = 1
 LOCK_SECONDS = 10.0
+
+_SHARING_RETRIES = 100 if sys.platform == "win32" else 0
+_T = TypeVar("_T")
 
 
 @contextmanager
@@ -34,7 +38,7 @@ def explained(path: str) -> Iterator[None]:
 
 def read(path: str) -> bytes | None:
     """A file's bytes without any byte-order mark, or None if there is no such file."""
-    with explained(path), suppress(FileNotFoundError), open(path, "rb") as file:
+    with explained(path), suppress(FileNotFoundError), _patiently(lambda: open(path, "rb")) as file:
         return file.read().removeprefix(BOM_UTF8)
     return None
 
@@ -55,7 +59,7 @@ def write(path: str, content: bytes, mode: int = 0o600) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            _replace(temporary, path)
+            _patiently(lambda: os.replace(temporary, path))
         except OSError:
             with suppress(OSError):
                 os.remove(temporary)
@@ -63,13 +67,13 @@ def write(path: str, content: bytes, mode: int = 0o600) -> None:
     _sync_folder(folder)
 
 
-def _replace(source: str, target: str) -> None:
-    # Windows refuses to replace a file while a reader has it open.
-    for _ in range(100 if sys.platform == "win32" else 0):
+def _patiently(action: Callable[[], _T]) -> _T:
+    """Windows refuses to replace a file that a reader has open, and to open one being replaced."""
+    for _ in range(_SHARING_RETRIES):
         with suppress(PermissionError):
-            return os.replace(source, target)
+            return action()
         time.sleep(0.02)
-    return os.replace(source, target)
+    return action()
 
 
 def _sync_folder(folder: str) -> None:

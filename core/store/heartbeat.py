@@ -12,6 +12,7 @@ _KEPT = 12
 # Looks closer together than this are one visit; a longer gap than the other is an absence.
 _SAME_VISIT = 20
 _LONGEST_CADENCE = 25 * 3600
+_LONGEST_ABSENCE = 30 * 86400
 _USUAL_GRACE = 300
 _USUAL_PATIENCE = 3600
 
@@ -33,6 +34,11 @@ class Pulse:
     def is_alive(self, now: float) -> bool:
         patience = 2 * self.grace if self.cadence else _USUAL_PATIENCE
         return self.last is not None and now - self.last <= patience
+
+    def is_expected(self, now: float) -> bool:
+        """Whether it may yet come back, as a regular claimant does after a night or a holiday."""
+        absence = _LONGEST_ABSENCE if self.cadence else _LONGEST_CADENCE
+        return self.last is not None and now - self.last <= absence
 
 
 def _path(folder: str, name: str) -> str:
@@ -73,6 +79,16 @@ def record(folder: str, claimant: str, now: float) -> Pulse:
         return Pulse(beats[:-1])
     _write(folder, claimant, [*beats, int(now)][-_KEPT:])
     return Pulse(beats)
+
+
+def runner_of(kind: str) -> str:
+    """The claimant whose pulse says that a runner takes this kind of job."""
+    return f"{RUNNER}-{kind}"
+
+
+def forget(folder: str, claimant: str) -> None:
+    if _read(folder, claimant):
+        _write(folder, claimant, [])
 
 
 def is_new_silence(folder: str, since: list[int]) -> bool:

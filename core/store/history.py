@@ -1,8 +1,10 @@
 """runs.json and stats.json. Both follow the journal in jobs.json, and note how far they have got."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import ClassVar, Self
 
 from pydantic import Field
@@ -33,6 +35,14 @@ class Follower(Record):
         if isinstance(document, dict):
             files.refuse_newer(path, document.get("version"))
         return cls.model_validate(document)
+
+    @classmethod
+    def reached(cls, folder: str) -> int:
+        """`through`, from the file's first bytes alone; 0 if they are not as `save` wrote them."""
+        with suppress(OSError), open(os.path.join(folder, cls.FILE), "rb") as file:
+            if head := re.match(rb'{"version":%d,"through":(\d+),' % files.FORMAT, file.read(64)):
+                return int(head[1])
+        return 0
 
     def follow(self, journal: Sequence[Entry]) -> bool:
         """Takes in the entries that it has not yet seen, and says whether there were any."""

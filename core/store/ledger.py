@@ -1,5 +1,6 @@
 """jobs.json in memory. A record stays plain JSON until it is asked for, so a command pays only for those."""
 
+import os
 from collections.abc import Iterator
 from typing import Any
 
@@ -58,6 +59,7 @@ class Ledger:
     def __init__(self, path: str, content: bytes | None, now: float) -> None:
         """Raises ValueError if the content is not a store."""
         self.now = now
+        self.folder = os.path.dirname(path)
         self.changed = False
         self.records: dict[str, Raw] = {}
         self.unreadable: list[Any] = []

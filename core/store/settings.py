@@ -6,12 +6,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from unicodedata import normalize
 
-from pydantic import ConfigDict, field_validator
+from pydantic import ConfigDict, Field, TypeAdapter, field_validator
 
-from cronpro.core import calendars, home, words, zones
+from cronpro.core import calendars, home, names, values, words, zones
 from cronpro.core.errors import CronproError, Language, Text
 from cronpro.core.model import Model
 from cronpro.core.store import files
+
+FILE = "settings.json"
+
+_MOST_AT_ONCE = 128
 
 _ZONE_LINE = re.compile(
     r"^(?P<lead>\ufeff?[ \t]*(?:[-*+][ \t]+)?\**(?:time ?zone|时区)\**[ \t]*[:：]\**[ \t]*)"
@@ -32,12 +36,58 @@ def _language(typed: str) -> str:
     raise CronproError("unknown_language", message)
 
 
+def masked(url: str) -> str:
+    """Any part of a URL but its scheme may be a token, even the host."""
+    scheme = re.match(r"[A-Za-z][A-Za-z0-9]{0,19}://", url)
+    return f"{scheme[0] if scheme else ''}***"
+
+
+def _handler(typed: str) -> str:
+    if not typed.strip():
+        raise values.bad_value("The handler", typed, "'claude -p'")
+    return typed.strip()
+
+
+def _notify(typed: str) -> tuple[str, ...]:
+    """One URL a line."""
+    from cronpro.core.runner import targets
+
+    urls = tuple(dict.fromkeys(filter(None, map(str.strip, typed.splitlines()))))
+    if not urls:
+        raise values.bad_value("notify", "", "ntfys://ntfy.sh/TOPIC, feishu://TOKEN")
+    targets.check(urls)
+    return urls
+
+
+def _desktop(typed: str) -> bool:
+    try:
+        return TypeAdapter(bool).validate_python(names.folded(typed))
+    except ValueError:
+        raise values.bad_value("desktop", typed, "on, off") from None
+
+
+def _concurrency(typed: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,3}", word := names.folded(typed)) or not 1 <= int(word) <= _MOST_AT_ONCE:
+        raise values.bad_value("concurrency", typed, f"1, 8, {_MOST_AT_ONCE}")
+    return int(word)
+
+
 # What `config` can set: a field of Settings, with the reader of its typed value.
-READERS: dict[str, Callable[[str], str]] = {
+READERS: dict[str, Callable[[str], object]] = {
     "timezone": zones.find,
     "language": _language,
     "holidays": calendars.find_calendar,
+    "handler": _handler,
+    "notify": _notify,
+    "desktop": _desktop,
+    "concurrency": _concurrency,
 }
+
+
+def known_key(typed: str) -> str:
+    if (key := names.folded(typed)) not in READERS:
+        raise values.bad_value("The setting", masked(typed) if "/" in typed else typed, ", ".join(READERS))
+    return key
 
 
 class Settings(Model):
@@ -48,6 +98,10 @@ class Settings(Model):
     timezone: str | None = None
     language: Language | None = None
     holidays: str | None = None
+    handler: str | None = None
+    notify: tuple[str, ...] = Field(default=(), repr=False)
+    desktop: bool = True
+    concurrency: int = Field(default=16, ge=1, le=_MOST_AT_ONCE)
 
     @field_validator("timezone")
     @classmethod
@@ -57,13 +111,17 @@ class Settings(Model):
         except CronproError as error:
             raise ValueError(str(error)) from None
 
+    def shown(self) -> dict[str, object]:
+        """What `config` can set, with no token in it."""
+        return {key: getattr(self, key) for key in READERS} | {"notify": list(map(masked, self.notify))}
+
     @property
     def spoken(self) -> Language:
         return "zh" if home.speaks_chinese(self.language) else "en"
 
 
 def _stored(folder: str) -> Settings:
-    path = os.path.join(folder, "settings.json")
+    path = os.path.join(folder, FILE)
     content = files.read(path)
     try:
         return Settings.model_construct() if content is None else Settings.model_validate_json(content)
@@ -89,11 +147,12 @@ def load(folder: str) -> Settings:
 
 def change(folder: str, key: str, value: object, now: float) -> None:
     with files.locked(folder):
+        value = Settings.model_fields[key].default if value is None else value
         settings = _stored(folder).model_copy(update={key: value})
         if key == "timezone":
             _remember_zone(folder, words.zone_label(str(value), now))
-        content = settings.model_dump_json(indent=2, exclude_none=True)
-        files.write(os.path.join(folder, "settings.json"), f"{content}\n".encode())
+        content = settings.model_dump_json(indent=2, exclude_defaults=True)
+        files.write(os.path.join(folder, FILE), f"{content}\n".encode())
 
 
 def detected_zone() -> str:

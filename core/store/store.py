@@ -70,6 +70,9 @@ class Store:
     def commit(self, ledger: Ledger) -> None:
         """Call it under the lock that the ledger was loaded under."""
         header, followers = ledger.header, []
+        if header.journal and not ledger.finished:
+            taken = min(kind.reached(self.folder) for kind in (Runs, Stats))
+            header.journal = [entry for entry in header.journal if entry.sequence > taken]
         if header.journal or ledger.finished:
             followers = [self._for_writing(kind, ledger) for kind in (Runs, Stats)]
             # A jobs.json put back from a backup is behind the history.
@@ -105,8 +108,8 @@ class Store:
         """Keeps a copy of a file that is about to be replaced."""
         return self._copy(name, _SET_ASIDE, now)
 
-    def back_up(self, now: float) -> str | None:
-        return self._copy(seal.JOBS, _BACKUPS, now)
+    def back_up(self, now: float, name: str = seal.JOBS) -> str | None:
+        return self._copy(name, _BACKUPS, now)
 
     def backups(self) -> list[str]:
         """Newest first."""
@@ -120,7 +123,7 @@ class Store:
         content = files.read(os.path.join(self.folder, name))
         if content is None:
             return None
-        stem = f"{name.removesuffix('.json')}-{datetime.fromtimestamp(now, UTC):%Y%m%dT%H%M%SZ}"
+        stem = f"{name.partition('.')[0]}-{datetime.fromtimestamp(now, UTC):%Y%m%dT%H%M%SZ}"
         path, number = os.path.join(self.folder, subfolder, f"{stem}.json"), 1
         while os.path.exists(path):
             number += 1

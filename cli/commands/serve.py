@@ -1,0 +1,20 @@
+import gc
+
+from cronpro.cli import running
+from cronpro.cli.call import Call
+from cronpro.cli.screens.runner import Console
+from cronpro.core.views import Json
+
+EXAMPLES = ("serve", "serve --quiet")
+
+arguments = running.arguments
+
+
+def run(call: Call) -> Json | None:
+    # Short commands put off collecting garbage, which a process that lives for months cannot.
+    gc.set_threshold(10_000)
+    console = Console(call, quiet=call.options.quiet, keep=False)
+    with running.runner(call, console) as runner:
+        console.started(runner.duties())
+        runner.serve()
+    return {"attempts": console.counts} if call.as_json else None

@@ -1,0 +1,54 @@
+from argparse import ArgumentParser
+
+from cronpro.cli.call import Call
+from cronpro.cli.screens import messages
+from cronpro.cli.screens.screen import Screen
+from cronpro.core.runner import installing, login
+from cronpro.core.views import Json
+
+EXAMPLES = ("service install", "service install --print", "service uninstall")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("action", type=str.lower, choices=("install", "uninstall"), help="what to do")
+    parser.add_argument("--print", action="store_true", help="only show the service's file")
+    parser.add_argument("--manager", type=str.lower, choices=login.MANAGERS, help="default: this system's")
+
+
+def run(call: Call) -> Json | None:
+    folder, action = call.scheduler.folder, call.options.action
+    service = login.describe(folder, call.options.manager)
+    reply: Json = {"action": action, "service": service.name, "path": service.path, "logs": service.logs}
+    # A word now that nothing is ticking would be out of date, or out of place in the printed file.
+    call.uses_store = False
+    if call.options.print:
+        if not call.as_json:
+            print(service.text, end="")
+            return None
+        steps = service.install if action == "install" else service.uninstall
+        return reply | {"changed": False, "content": service.text, "commands": [step.words for step in steps]}
+    if action == "uninstall":
+        return reply | {"changed": installing.uninstall(service)}
+    installing.install(service, folder)
+    return reply | {"changed": True}
+
+
+def draw(screen: Screen, reply: Json) -> None:
+    t, name = screen.t, reply["service"]
+    if reply["action"] == "uninstall":
+        removed = t(f"Stopped and removed {name}. The jobs are kept.", f"已停止并移除 {name}，任务仍保留。")
+        messages.success(
+            screen, removed if reply["changed"] else t(f"{name} is not installed.", f"{name} 未安装。")
+        )
+        return
+    messages.success(
+        screen, t(f"Started {name}, which will start at each login.", f"已启动 {name}，今后登录时自动运行。")
+    )
+    rows = [
+        (t("File", "文件"), reply["path"]),
+        (t("Log", "日志"), reply["logs"]),
+        (t("Check", "检查"), "cronpro status"),
+    ]
+    if name.endswith(".service"):
+        rows.append((t("To run while logged out", "注销后也运行"), "loginctl enable-linger"))
+    screen.fields(rows)

@@ -1,0 +1,21 @@
+from cronpro.cli import running
+from cronpro.cli.call import Call
+from cronpro.cli.screens.runner import Console
+from cronpro.core.views import Json
+
+EXAMPLES = ("tick", "tick --quiet")
+
+arguments = running.arguments
+
+
+def run(call: Call) -> Json | None:
+    console = Console(call, quiet=call.options.quiet, keep=True)
+    with running.runner(call, console) as runner:
+        runner.tick()
+    if call.as_json:
+        return {"runs": console.runs, "left": console.waiting}
+    if not (console.runs or console.waiting or call.options.quiet):
+        screen = call.screen()
+        screen.line(screen.t("Nothing to run.", "没有要执行的任务。"))
+        screen.flush()
+    return None

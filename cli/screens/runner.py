@@ -1,0 +1,88 @@
+"""What the runner says as it works."""
+
+import time
+from collections import Counter
+from contextlib import suppress
+from threading import Lock
+
+from cronpro.cli.call import Call
+from cronpro.cli.screens import jobs, messages
+from cronpro.cli.screens.screen import Screen, Span, excerpt
+from cronpro.core import views
+from cronpro.core.errors import CronproError
+from cronpro.core.jobs import Job
+from cronpro.core.lifecycle import notices
+from cronpro.core.lifecycle.endings import Outcome
+from cronpro.core.runner.duties import Duties
+from cronpro.core.views import Json
+
+
+class Console:
+    """A line for each attempt, and trouble on standard error. A stream that has gone stops no job.
+
+    With `keep`, attempts and jobs left for an agent are also gathered for a reply.
+    """
+
+    def __init__(self, call: Call, *, quiet: bool, keep: bool) -> None:
+        self.counts = Counter(success=0, failed=0)
+        self.runs: list[Json] = []
+        self.waiting: list[Json] = []
+        self._quiet, self._keep, self._language = quiet or call.as_json, keep, call.language
+        self._call, self._turn = call, Lock()
+
+    def reminder(self, title: str, body: str) -> None:
+        with self._turn:
+            screen = self._call.screen()
+            screen.line(_clock(), (title, "bold magenta"))
+            screen.paragraph("  ", (body, "bold"))
+            screen.flush()
+
+    def started(self, duties: Duties) -> None:
+        screen = self._call.screen()
+        t, agent = screen.t, screen.t("left for an agent", "留给智能体")
+        places = ", ".join(duties.channels.names())
+        tasks = {"command": t("the handler", "处理程序"), "message": t("shown as reminders", "作为提醒显示")}
+        screen.line(t("Serving ", "正在运行：") + self._call.scheduler.folder)
+        screen.fields(
+            [
+                (t("Reminders", "提醒"), places or agent),
+                (t("Tasks", "任务"), tasks.get(duties.lanes.get("do", ""), agent)),
+            ]
+        )
+        self._say(screen)
+
+    def finished(self, job: Job, outcome: Outcome) -> None:
+        assert job.run
+        status = "success" if outcome.succeeded else "failed"
+        self.counts[status] += 1
+        if self._keep:
+            about = {"id": job.run.claim_id, "job": job.name, "kind": job.kind, "attempt": job.run.attempt}
+            self.runs.append(about | {"status": status} | outcome.details())
+        screen = self._call.screen()
+        cause = f"  {excerpt(outcome.error)}" if outcome.error else ""
+        screen.line(_clock(), (job.name, "cyan"), "  ", jobs.status(screen, status), cause)
+        self._say(screen)
+
+    def left(self, kind: str, names: list[str]) -> None:
+        message = notices.left_for_agent(kind, names).message.in_(self._language)
+        if self._keep:
+            self.waiting.append({"kind": kind, "jobs": names, "message": message})
+        screen = self._call.screen()
+        messages.notices(screen, [{"message": message}])
+        self._say(screen)
+
+    def trouble(self, error: CronproError) -> None:
+        screen = self._call.screen(for_error=True)
+        screen.line(_clock())
+        messages.error(screen, views.error(error, self._language))
+        self._say(screen, always=True)
+
+    def _say(self, screen: Screen, *, always: bool = False) -> None:
+        if always or not self._quiet:
+            # rich exits when its pipe is closed.
+            with self._turn, suppress(OSError, SystemExit):
+                screen.flush()
+
+
+def _clock() -> Span:
+    return time.strftime("%Y-%m-%d %H:%M:%S  "), "dim"

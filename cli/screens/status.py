@@ -1,0 +1,70 @@
+"""The store, its claimants, and what needs attention."""
+
+from cronpro.cli.screens import jobs, messages
+from cronpro.cli.screens.screen import Screen, Span
+from cronpro.core import words
+from cronpro.core.views import Json
+
+_MOST_SHOWN = 10
+
+
+def _pulse(screen: Screen, pulse: Json) -> str:
+    if not pulse["last"]:
+        return screen.t("never seen", "从未出现")
+    text = screen.t("last seen ", "最近心跳：") + screen.from_now(screen.local(pulse["last"]))
+    if pulse["every_seconds"]:
+        gap = words.length(pulse["every_seconds"])
+        text += screen.t(f", about every {gap.en}", f"，约每{gap.zh}一次")
+    return text
+
+
+def _runner(screen: Screen, reply: Json) -> str:
+    t, runner = screen.t, reply["runner"]
+    text = t("running", "运行中") if runner["running"] else _pulse(screen, reply["heartbeat"]["runner"])
+    kinds = [jobs.KINDS[kind] for kind in runner["takes"]]
+    takes = t(
+        "; takes " + ", ".join(f"{kind.en}s" for kind in kinds),
+        "；处理" + "、".join(kind.zh for kind in kinds),
+    )
+    return text + takes if kinds else text
+
+
+def _calendar(screen: Screen, entry: Json) -> str:
+    code, year = entry["calendar"], entry["published_through"]
+    if year is None:
+        return screen.t(f"{code}: every year", f"{code}：所有年份")
+    return screen.t(f"{code}: through {year}, then provisional", f"{code}：已公布到 {year} 年，之后为暂定")
+
+
+def _lines(lines: list[str]) -> str:
+    return "\n".join(lines[:_MOST_SHOWN] + ["…"] * (len(lines) > _MOST_SHOWN))
+
+
+def report(screen: Screen, reply: Json) -> None:
+    t, store, zone = screen.t, reply["store"], reply["timezone"]
+    counts = t(
+        "{active:,} active, {paused:,} paused, {archived:,} archived",
+        "启用 {active:,}，暂停 {paused:,}，归档 {archived:,}",
+    )
+    rows: list[tuple[str, Span]] = [
+        (t("Zone", "时区"), words.zone_label(zone, screen.viewer.now) if zone else t("not locked", "未锁定")),
+        (t("Store", "存储"), store["folder"] + ("" if store["healthy"] else t(" (see below)", "（见下）"))),
+        (t("Jobs", "任务"), counts.format_map(reply["jobs"])),
+        (t("Agent", "智能体"), _pulse(screen, reply["heartbeat"]["agent"])),
+        (t("Runner", "运行器"), _runner(screen, reply)),
+    ]
+    overdue = [f"{job['name']}  {screen.from_now(screen.local(job['due_at']))}" for job in reply["overdue"]]
+    for label, lines in (
+        (t("Calendars", "日历"), [_calendar(screen, entry) for entry in reply["calendars"]]),
+        (t("Overdue", "已过期"), overdue),
+        (t("Leased", "执行中"), [f"{job['name']}  {job['open_run']['id']}" for job in reply["leased"]]),
+        (t("Tripped", "自动暂停"), [job["name"] for job in reply["tripped"]]),
+    ):
+        if lines:
+            rows.append((label, _lines(lines)))
+    screen.fields(rows)
+    screen.gap()
+    for problem in reply["problems"]:
+        screen.paragraph(("• ", "red"), problem["message"])
+    if reply["healthy"]:
+        messages.success(screen, t("Nothing needs attention.", "一切正常。"))

@@ -1,0 +1,45 @@
+"""Leases that a runner holds. They last while it or its command lives, whatever the clock says."""
+
+from cronpro.core import words
+from cronpro.core.errors import Text
+from cronpro.core.jobs import Job
+from cronpro.core.lifecycle import reports
+from cronpro.core.lifecycle.endings import Outcome
+from cronpro.core.store import presence
+from cronpro.core.store.ledger import Ledger
+
+
+def held(ledger: Ledger) -> dict[str, str]:
+    """The runner that holds each job's lease, by the job's id."""
+    return {
+        raw["id"]: raw["run"]["holder"] for raw in ledger.records.values() if "holder" in raw.get("run", ())
+    }
+
+
+def exited(status: int) -> Text:
+    return Text(f"exit status {status}", f"退出码 {status}")
+
+
+def timed_out(job: Job) -> Text:
+    limit = words.length(job.policy.timeout or 0)
+    return Text(f"timed out after {limit.en}", f"超过{limit.zh}，已终止")
+
+
+def end_if_abandoned(ledger: Ledger, job: Job) -> bool:
+    """Ends an attempt whose runner and command are both gone, with the outcome that it left, if any."""
+    run = job.run
+    assert run and run.holder and run.attempt_started_at
+    if presence.is_alive(ledger.folder, run.holder):
+        return False
+    trace = presence.trace(ledger.folder, job.id)
+    if trace and trace.is_live:
+        return False
+    if trace is None or trace.claim_id != run.claim_id or not (trace.cut or trace.exit_status is not None):
+        reports.lapse(ledger, job)
+        reports.carry_on(ledger, job)
+        return True
+    status = None if trace.cut else trace.exit_status
+    error = timed_out(job).en if status is None else exited(status).en if status else None
+    took = max(round(1000 * (trace.changed_at - run.attempt_started_at)), 0)
+    reports.report_open(ledger, job, run.attempt, Outcome(status == 0, error, status, duration_ms=took))
+    return True

@@ -1,0 +1,1 @@
+"""cronpro's own claimant: it starts commands, feeds the handler and delivers reminders."""

@@ -1,0 +1,118 @@
+"""One attempt at a command: its input, the tail of its output, its timeout and its exit status."""
+
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from threading import Event, Thread
+
+from cronpro.core import home
+from cronpro.core.errors import CronproError, Language, Text
+from cronpro.core.jobs import Exec, Job
+from cronpro.core.lifecycle import holders
+from cronpro.core.lifecycle.endings import LONGEST_REPORT, Outcome
+from cronpro.core.runner import processes
+from cronpro.core.service import RUNNING_JOB
+from cronpro.core.store import presence
+
+_STEP = 0.2
+# A step that took longer was spent asleep. Not every system's monotonic clock stops for that.
+_LONGEST_STEP = 1.0
+_TIME_TO_EXIT = 5.0
+_TAIL_BYTES = 4 * LONGEST_REPORT
+
+_STOPPED = Text("ended because the runner was stopped", "运行器停止，命令被终止")
+_KILLED = Text("killed", "被强制结束")
+
+
+class _Tail:
+    """Reads a process's output to its end, and keeps the last of it."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        self.closed = Event()
+        self._kept = b""
+        Thread(target=self._read, args=(process,), daemon=True).start()
+
+    def _read(self, process: "subprocess.Popen[bytes]") -> None:
+        with process:
+            while process.stdout and (chunk := process.stdout.read(1 << 16)):
+                self._kept = (self._kept + chunk[-_TAIL_BYTES:])[-_TAIL_BYTES:]
+        self.closed.set()
+
+    def text(self) -> str | None:
+        return self._kept.decode(errors="replace") or None
+
+
+def run(folder: str, job: Job, command: Exec, language: Language, stopping: Event) -> Outcome:
+    """Waits for the command. It is ended at its timeout, or once `stopping` is set."""
+    limit, last = job.policy.timeout or math.inf, time.monotonic()
+    try:
+        process = _start(folder, job, command, last + limit)
+    except (OSError, ValueError, CronproError) as fault:
+        return Outcome(False, Text(f"could not start: {fault}", f"无法启动：{fault}").in_(language))
+    tail, awake = _Tail(process), 0.0
+    status = cause = None
+    while status is None and cause is None:
+        closed = tail.closed.wait(min(_STEP, limit - awake))
+        now = time.monotonic()
+        awake, last = awake + min(now - last, _LONGEST_STEP), now
+        if (status := _exit_status(folder, job, process)) is not None:
+            # Only something left in the background keeps the output open now.
+            tail.closed.wait(_STEP)
+            cause = holders.exited(status) if status else None
+        elif closed:
+            cause = _KILLED
+        elif awake >= limit or stopping.is_set():
+            cause = holders.timed_out(job) if awake >= limit else _STOPPED
+            _end(folder, job.id, process.pid, tail.closed.wait)
+    output = tail.text()
+    error = cause and ": ".join(filter(None, (cause.in_(language), _last_line(output) if status else "")))
+    return Outcome(status == 0, error, status, output, round(1000 * awake))
+
+
+def end_stray(folder: str, job_id: str, group: int) -> None:
+    """Ends a dead runner's command that has passed its timeout."""
+
+    def wait(seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and (trace := presence.trace(folder, job_id)) and trace.is_live:
+            time.sleep(0.05)
+
+    _end(folder, job_id, group, wait)
+
+
+def _end(folder: str, job_id: str, group: int, wait: Callable[[float], object]) -> None:
+    presence.note_cut(folder, job_id)
+    for force in (False, True):
+        processes.end(group, force=force)
+        wait(_TIME_TO_EXIT)
+
+
+def _start(folder: str, job: Job, command: Exec, deadline: float) -> "subprocess.Popen[bytes]":
+    assert job.run
+    variables = os.environ | command.environment | {RUNNING_JOB: job.id, "CRONPRO_JOB_NAME": job.name}
+    if folder != home.store_folder() or "CRONPRO_HOME" in os.environ:
+        variables["CRONPRO_HOME"] = folder
+    with (
+        presence.begin_trace(folder, job.id, job.run.claim_id, deadline) as trace,
+        # A file, unlike a pipe, is whole even if the runner dies before the command has read it.
+        tempfile.TemporaryFile(dir=folder) if command.stdin else open(os.devnull, "r+b") as stdin,
+    ):
+        stdin.write(command.stdin.encode())
+        stdin.seek(0)
+        shell = command.environment.get("SHELL")
+        return processes.start(command.command, shell, command.folder, variables, stdin, trace)
+
+
+def _exit_status(folder: str, job: Job, process: "subprocess.Popen[bytes]") -> int | None:
+    if sys.platform == "win32":
+        return process.poll()
+    trace = presence.trace(folder, job.id)
+    return trace.exit_status if trace else None
+
+
+def _last_line(output: str | None) -> str:
+    return (output or "").strip().rpartition("\n")[2][-200:]

@@ -1,0 +1,144 @@
+"""`tick` and `serve`: when to claim, when to report, and how to stop."""
+
+import math
+import os
+import time
+from contextlib import suppress
+
+from cronpro.core.errors import CronproError, Text
+from cronpro.core.jobs import KINDS
+from cronpro.core.runner.delivery import Terminal
+from cronpro.core.runner.duties import Duties
+from cronpro.core.runner.shift import Log, Outlook, Shift
+from cronpro.core.service import Scheduler
+from cronpro.core.store import heartbeat, settings
+
+_POLL = 0.5
+_BEAT = 60
+# `serve` is never late by design, whatever pace earlier ticks kept.
+_GRACE = 150
+# Reports wait this long for each other, and keep this far ahead of a fire: they rewrite the history.
+_REPORTS_GATHER = 0.2
+_TIME_TO_FINISH = 3.0
+_RETRY_AFTER = 1.0
+_TROUBLE_WORTH_SENDING = 60
+
+
+class Runner:
+    """Good for one call of `tick` or `serve`."""
+
+    def __init__(self, scheduler: Scheduler, log: Log, terminal: Terminal | None = None) -> None:
+        self._scheduler, self._log, self._terminal = scheduler, log, terminal
+        self._shift = Shift(scheduler, log)
+        self._watched = (scheduler.store.jobs_path, os.path.join(scheduler.folder, settings.FILE))
+        self._stops = 0
+        self._bad_settings: Text | None = None
+        self._trouble: Text | None = None
+        self._send_trouble_at = math.inf
+
+    def stop(self) -> None:
+        """Safe in a signal handler. A second call gives running commands no time to finish."""
+        self._stops += 1
+        self._shift.wake()
+
+    def duties(self) -> Duties:
+        """Commands need no settings, so a bad settings.json stops only the other kinds."""
+        try:
+            known, self._bad_settings = self._scheduler.settings(), None
+        except CronproError as error:
+            if error.message != self._bad_settings:
+                self._log.trouble(error)
+            self._bad_settings = error.message
+            return Duties(self._scheduler.folder, settings.Settings(desktop=False), None, time.time())
+        return Duties(self._scheduler.folder, known, self._terminal, time.time())
+
+    def tick(self) -> None:
+        """Runs what is due now, and waits for it."""
+        shift, duties = self._shift, self.duties()
+        try:
+            shift.claim(duties, self._scheduler.beat(heartbeat.RUNNER, duties.lanes))
+            began = time.time()
+            while shift.threads and not self._stops:
+                if shift.wait(_POLL) and not self._stops:
+                    # Trouble with the store must not cut short the work that is under way.
+                    with suppress(CronproError):
+                        shift.report()
+                        shift.claim(duties, None, by=began)
+        finally:
+            self._wind_down()
+
+    def serve(self) -> None:
+        """Runs until `stop`."""
+        self._withdraw(KINDS)
+        try:
+            self._serve()
+        finally:
+            self._withdraw(KINDS)
+            self._wind_down()
+
+    def _serve(self) -> None:
+        shift, outlook, seen = self._shift, Outlook(0, False), None
+        beat_at, report_at, freed = 0.0, math.inf, False
+        while not self._stops:
+            now, awake, files = time.time(), time.monotonic(), self._signature()
+            if shift.has_news:
+                report_at = min(report_at, awake + (_REPORTS_GATHER if shift.threads else 0))
+            try:
+                if now >= outlook.again_at or files != seen or awake >= beat_at or (freed and outlook.queue):
+                    seen, freed, duties = files, False, self.duties()
+                    self._withdraw(tuple(kind for kind in KINDS if kind not in duties.lanes))
+                    self._scheduler.beat(heartbeat.RUNNER, duties.lanes)
+                    beat_at = awake + _BEAT
+                    outlook = shift.claim(duties, _GRACE)
+                elif awake >= report_at + (
+                    _REPORTS_GATHER if outlook.again_at - now < _REPORTS_GATHER else 0
+                ):
+                    shift.report()
+                    report_at = math.inf
+                else:
+                    until_report = report_at - awake if report_at > awake else _REPORTS_GATHER / 4
+                    freed = shift.wait(min(_POLL, outlook.again_at - now, until_report))
+                    continue
+                # A busy store or a long queue must not hold reports back for ever.
+                if awake >= report_at + 2 * _REPORTS_GATHER:
+                    shift.report()
+                    report_at = math.inf
+                self._trouble = None
+            except CronproError as error:
+                self._endure(error)
+                outlook = Outlook(0, False)
+
+    def _endure(self, error: CronproError) -> None:
+        """Says so once, and sends word if it lasts: no job runs meanwhile."""
+        if error.message != self._trouble:
+            self._trouble, self._send_trouble_at = error.message, time.monotonic() + _TROUBLE_WORTH_SENDING
+            self._log.trouble(error)
+        elif time.monotonic() >= self._send_trouble_at:
+            self._send_trouble_at = math.inf
+            words = Text(f"No job can run. {error.message.en}", f"任务无法运行。{error.message.zh}")
+            self._shift.send(self.duties(), words)
+        self._shift.wait(_RETRY_AFTER)
+
+    def _signature(self) -> list[tuple[int, ...]]:
+        found: list[tuple[int, ...]] = []
+        for path in self._watched:
+            with suppress(OSError):
+                stat = os.stat(path)
+                found.append((stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+        return found
+
+    def _withdraw(self, kinds: tuple[str, ...]) -> None:
+        for kind in kinds:
+            heartbeat.forget(self._scheduler.folder, heartbeat.runner_of(kind))
+
+    def _wind_down(self) -> None:
+        shift, deadline = self._shift, time.monotonic() + _TIME_TO_FINISH
+        try:
+            while shift.threads and self._stops < 2 and time.monotonic() < deadline:
+                shift.wait(deadline - time.monotonic())
+            shift.stopping.set()
+            while shift.threads:
+                shift.wait(_POLL)
+            shift.report()
+        finally:
+            shift.close()
