@@ -1,1 +1,1 @@
-"""Front ends: the command line and the MCP server."""
+"""Front ends: the command line, the MCP server and the Python API."""

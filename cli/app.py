@@ -6,7 +6,7 @@ import os
 import sys
 from typing import NoReturn
 
-from cronpro.cli import output, streams, table
+from cronpro.cli import output, replies, streams, table
 from cronpro.cli.call import Call, decodable
 from cronpro.core import names, values, views
 from cronpro.core.errors import CronproError, Text
@@ -69,9 +69,7 @@ def _run(arguments: list[str]) -> int:
         outcome = views.error(error, call.language)
     if outcome is None:
         return _EXIT_CODES["ok"]
-    reply = {"status": "ok"} | outcome
-    notices = call.scheduler.take_notices() if call.uses_store else []
-    reply["notices"] = [views.notice(notice, call.language) for notice in notices]
+    reply = replies.finished(outcome, call.scheduler if call.uses_store else None, call.language)
     if call.as_json:
         output.print_json(reply)
     else:
@@ -82,7 +80,7 @@ def _run(arguments: list[str]) -> int:
 def _draw(call: Call, name: str, reply: Json) -> None:
     from cronpro.cli.screens import messages
 
-    screen = call.screen(for_error=reply["status"] == "error")
+    screen = call.screen(for_error=call.printed_document or reply["status"] == "error")
     (messages.error if reply["status"] == "error" else table.load(name).draw)(screen, reply)
     messages.notices(screen, reply["notices"])
     screen.flush()

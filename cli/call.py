@@ -5,6 +5,7 @@ from argparse import Namespace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from cronpro.cli import replies
 from cronpro.core import home, values
 from cronpro.core.errors import CronproError, Language
 from cronpro.core.store import settings
@@ -22,6 +23,8 @@ class Call:
         self.as_json = as_json
         self.options = Namespace()
         self.uses_store = False
+        # Once standard output holds a document, whatever else is said goes to standard error.
+        self.printed_document = False
 
     @cached_property
     def language(self) -> Language:
@@ -43,8 +46,7 @@ class Call:
         return self.scheduler.viewer(self.language)
 
     def change(self, change: "Change") -> "Json":
-        (job,) = self.scheduler.change(change)
-        return {"job": self.viewer.job(job)}
+        return replies.changed(self.scheduler, self.viewer, change)
 
     @property
     def can_prompt(self) -> bool:

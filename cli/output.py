@@ -7,8 +7,10 @@ import re
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
+def escaped(line: str) -> str:
+    """A line of JSON that means the same, and is safe to show."""
+    return line if line.isprintable() else UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+
+
 def print_json(reply: object) -> None:
-    text = json.dumps(reply, ensure_ascii=False)
-    print(
-        text if text.isprintable() else UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=True
-    )
+    print(escaped(json.dumps(reply, ensure_ascii=False)), flush=True)

@@ -1,7 +1,10 @@
 """A dialogue carried on at a terminal, until it is settled or declined."""
 
+import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from cronpro.cli.call import Call
 from cronpro.cli.screens import dialogue as screens
@@ -9,11 +12,16 @@ from cronpro.cli.screens import messages
 from cronpro.core import names, views
 from cronpro.core.errors import CronproError
 from cronpro.core.views import Json
-from cronpro.nlp.dialogue.conversation import NO, YES, Dialogue
+from cronpro.nlp.dialogue.agreement import NO, YES
+
+if TYPE_CHECKING:
+    from cronpro.nlp.dialogue.conversation import Dialogue
 
 
-def converse(call: Call, opening: Callable[[Dialogue], Json], *, yes: bool) -> Json:
+def converse(call: Call, opening: Callable[["Dialogue"], Json], *, yes: bool) -> Json:
     """With `yes`, questions are still asked, and the last confirmation is not."""
+    from cronpro.nlp.dialogue.conversation import Dialogue
+
     dialogue = Dialogue(call.scheduler)
     try:
         return _settled(call, dialogue, opening(dialogue), yes)
@@ -21,7 +29,7 @@ def converse(call: Call, opening: Callable[[Dialogue], Json], *, yes: bool) -> J
         call.language = dialogue.language
 
 
-def _settled(call: Call, dialogue: Dialogue, reply: Json, yes: bool) -> Json:
+def _settled(call: Call, dialogue: "Dialogue", reply: Json, yes: bool) -> Json:
     while call.can_prompt and reply["status"] in ("ask", "confirm"):
         call.language = dialogue.language
         screen = call.screen()
@@ -36,7 +44,7 @@ def _settled(call: Call, dialogue: Dialogue, reply: Json, yes: bool) -> Json:
     return reply
 
 
-def _answered(call: Call, dialogue: Dialogue, reply: Json, yes: bool) -> Json | None:
+def _answered(call: Call, dialogue: "Dialogue", reply: Json, yes: bool) -> Json | None:
     screen, draft = call.screen(), reply["draft"]
     while (typed := _typed(screens.prompt(screen, reply))) is not None:
         word = names.folded(typed)
@@ -59,6 +67,20 @@ def _answered(call: Call, dialogue: Dialogue, reply: Json, yes: bool) -> Json | 
             messages.error(screen, views.error(error, call.language))
             screen.flush()
     return None
+
+
+def reach_keyboard() -> bool:
+    """Whether someone can be asked. If standard input was a pipe, it becomes their terminal."""
+    if not sys.stdout.isatty():
+        return False
+    if not sys.stdin.isatty():
+        with suppress(OSError), open("CONIN$" if os.name == "nt" else "/dev/tty", "rb") as keyboard:
+            os.dup2(keyboard.fileno(), sys.stdin.fileno())
+    return sys.stdin.isatty()
+
+
+def agrees(prompt: str) -> bool:
+    return bool(YES.fullmatch(names.folded(_typed(prompt) or "")))
 
 
 def _typed(prompt: str) -> str | None:

@@ -58,7 +58,7 @@ class Command(Protocol):
         """The reply, whose `status` is ok unless it says otherwise; or None if it has printed its own."""
 
     def draw(self, screen: "Screen", reply: "Json") -> None:
-        """Shows any reply but an error."""
+        """Shows any reply but an error. A command that never gives one needs none."""
 
 
 def load(name: str) -> Command:

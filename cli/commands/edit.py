@@ -3,7 +3,6 @@ from argparse import ArgumentParser
 from cronpro.cli import flags
 from cronpro.cli.call import Call
 from cronpro.cli.screens import dialogue
-from cronpro.core import values
 from cronpro.core.lifecycle.changes import Change
 from cronpro.core.views import Json
 
@@ -35,11 +34,6 @@ def run(call: Call) -> Json:
     if not given.phrase:
         reply = call.change(Change("edit", name, options=options))
         return reply | {"intent": "reschedule", "jobs": [reply["job"]]}
-    if options.type or set(options.timing()) - {"align"}:
-        raise values.usage(
-            "Give the new timing as a phrase or as flags, not both.",
-            "新的时间请用一句话或参数给出，不要同时用。",
-        )
     from cronpro.cli.prompts import converse
 
     phrase = call.text(given.phrase)

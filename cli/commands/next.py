@@ -1,13 +1,10 @@
 from argparse import ArgumentParser
 
-from cronpro.cli import idle
+from cronpro.cli import idle, replies
 from cronpro.cli.call import Call
 from cronpro.cli.screens import timeline
 from cronpro.cli.screens.screen import Screen
-from cronpro.core import values, views
-from cronpro.core.schedule import HOUR
-from cronpro.core.timeline import LONGEST_HOURS
-from cronpro.core.timeline import timeline as fires_between
+from cronpro.core import views
 from cronpro.core.views import Json
 
 EXAMPLES = ("next", "next --hours 72", "next --due-only --json")
@@ -21,10 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(call: Call) -> Json:
     if call.options.due_only:
         return {"due": [views.due(job) for job in call.scheduler.due()]}
-    if not 0 < call.options.hours <= LONGEST_HOURS:
-        raise values.bad_value("--hours", f"{call.options.hours:g}", f"1, 24, {LONGEST_HOURS}")
-    ledger, viewer = call.scheduler.snapshot(), call.viewer
-    return fires_between(ledger, viewer, viewer.now, viewer.now + call.options.hours * HOUR)
+    return replies.coming(call.scheduler, call.viewer, call.options.hours)
 
 
 def draw(screen: Screen, reply: Json) -> None:

@@ -2,18 +2,14 @@ import json
 import sys
 from argparse import ArgumentParser
 from contextlib import suppress
-from datetime import datetime
-from functools import cache
 
 from cronpro.cli import output
 from cronpro.cli.call import Call, decodable
 from cronpro.cli.screens import dialogue
-from cronpro.core import home, values, views, zones
+from cronpro.core import values, views
 from cronpro.core.errors import CronproError
-from cronpro.core.store import settings
 from cronpro.core.views import PREVIEW_FIRES, Json
 from cronpro.nlp.dialogue import parsing
-from cronpro.nlp.reading import Utterance
 
 EXAMPLES = (
     'parse "every other Friday at 3pm water the plants"',
@@ -36,19 +32,10 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(call: Call) -> Json | None:
     options = call.options
-    known = settings.Settings.model_construct()
-    with suppress(CronproError):
-        known = settings.load(home.store_folder())
-    usual_zone = cache(lambda: options.timezone or known.timezone or settings.detected_zone())
-    find_zone = cache(zones.find)
+    parser = parsing.Parser()
 
     def parse(text: str, now: str | None, timezone: str | None, count: int) -> Json:
-        zone = find_zone(timezone or usual_zone())
-        moment = datetime.now(zones.zone(zone)).replace(microsecond=0)
-        if typed := now or options.now:
-            moment = values.moment("--now", typed, moment)
-        reply = parsing.parse(Utterance(text, moment, zone, known.holidays), values.fire_count(count))
-        return reply | {"now": moment.isoformat(), "timezone": zone}
+        return parser.parse(text, now or options.now, timezone or options.timezone, count)
 
     if not options.batch:
         reply = parse(call.text(options.text), None, None, options.count)

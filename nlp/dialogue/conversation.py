@@ -1,7 +1,6 @@
 """`say`, `confirm` and `edit` by phrase. Each call gives one reply: ok, confirm, ask or error."""
 
 import os
-import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -16,11 +15,9 @@ from cronpro.core.store.settings import detected_zone
 from cronpro.core.views import Json, Viewer
 from cronpro.nlp import reader
 from cronpro.nlp.dialogue import parsing, spoken
+from cronpro.nlp.dialogue.agreement import NO, YES
 from cronpro.nlp.dialogue.drafts import LIFETIME, Draft, Drafts, Need, conversation_of, new_conversation
 from cronpro.nlp.reading import KnownJob, Question, Reading, Refusal, Understood, Utterance
-
-YES = re.compile("y|yes|yeah|yep|ok|okay|sure|是|是的|对|好|好的|可以|确认|确定|行|嗯")
-NO = re.compile("n|no|nope|cancel|否|不|不是|不对|不要|不用|取消|算了")
 
 # Losing a fire while deciding does not matter if the next is this close behind it.
 _SOON = 300
@@ -53,6 +50,11 @@ class Dialogue:
 
     def edit(self, name: str, phrase: str, options: Options) -> Json:
         """A new timing in words, with any other options, in one step unless there is a question."""
+        if options.type or set(options.timing()) - {"align"}:
+            raise values.usage(
+                "Give the new timing as a phrase or as flags, not both.",
+                "新的时间请用一句话或参数给出，不要同时用。",
+            )
         job = self._scheduler.job(name)
         utterance = self._utterance(phrase, zones.find(options.timezone or job.schedule.timezone))
         draft = Draft(conversation=new_conversation(), utterance=utterance, options=options, editing=job.id)

@@ -1,8 +1,17 @@
 """A reading as JSON, with nothing stored."""
 
+from contextlib import suppress
+from datetime import datetime
+from functools import cached_property, lru_cache
+
+from cronpro.core import home, values, zones
+from cronpro.core.errors import CronproError
 from cronpro.core.jobs import JobSpec
+from cronpro.core.store import settings
 from cronpro.core.views import PREVIEW_FIRES, Json, Viewer
 from cronpro.nlp.reading import Proposal, Question, Refusal, Understood, Utterance
+
+_find_zone = lru_cache(zones.find)
 
 
 def as_spec(proposal: Proposal) -> JobSpec:
@@ -33,3 +42,24 @@ def parse(utterance: Utterance, count: int = PREVIEW_FIRES) -> Json:
     viewer = Viewer(reading.language, utterance.timezone, utterance.now.timestamp())
     jobs = [viewer.proposal(as_spec(proposal), count) for proposal in reading.jobs]
     return {"status": "ok", "intent": reading.intent, "language": reading.language, "jobs": jobs}
+
+
+class Parser:
+    """Reads with the user's zone and holiday calendar, if there is a store that can be read."""
+
+    def __init__(self) -> None:
+        self._settings = settings.Settings.model_construct()
+        with suppress(CronproError):
+            self._settings = settings.load(home.store_folder())
+
+    @cached_property
+    def _usual_zone(self) -> str:
+        return self._settings.timezone or settings.detected_zone()
+
+    def parse(self, text: str, now: str | None, timezone: str | None, count: int) -> Json:
+        zone = _find_zone(timezone or self._usual_zone)
+        moment = datetime.now(zones.zone(zone)).replace(microsecond=0)
+        if now:
+            moment = values.moment("--now", now, moment)
+        reply = parse(Utterance(text, moment, zone, self._settings.holidays), values.fire_count(count))
+        return reply | {"now": moment.isoformat(), "timezone": zone}

@@ -1,6 +1,7 @@
 """`add`, exit codes, help, and what errors point at."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -83,7 +84,7 @@ def test_every_command_has_help_examples_and_docs(name):
     parser, examples = app.parser_for(name, Call(as_json=False)), table.load(name).EXAMPLES
     assert f"cronpro {examples[0]}" in parser.format_help()
     for example in examples:
-        command, *rest = shlex.split(example.partition(" < ")[0])
+        command, *rest = shlex.split(re.split(" [<>]", example)[0])
         assert command == name
         parser.parse_intermixed_args(rest)
     assert f"`{name}" in (ROOT / "docs" / "commands.md").read_text("utf-8")

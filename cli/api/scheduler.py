@@ -1,0 +1,170 @@
+"""`parse` and `Scheduler`: the commands, as calls."""
+
+import os
+from datetime import date, datetime
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+
+from cronpro.cli import replies
+from cronpro.cli.api.results import Claim, Fire, Job, Notice, Reply, Run
+from cronpro.core import queries, service, views
+from cronpro.core.jobs import Kind
+from cronpro.core.lifecycle.changes import Change
+from cronpro.core.options import Options
+from cronpro.core.views import PREVIEW_FIRES, Json
+from cronpro.nlp.dialogue.parsing import Parser
+
+if TYPE_CHECKING:
+    from cronpro.nlp.dialogue.conversation import Dialogue
+
+
+class JobOptions(TypedDict, total=False):
+    """The flags that `say`, `add` and `edit` share, with the same values: timeout="10m"."""
+
+    name: str
+    task: str
+    kind: Kind
+    exec: str
+    timezone: str
+    align: bool
+    until: str | date
+    times: int
+    max_retries: int
+    circuit_breaker: int
+    timeout: str
+    catch_up: Literal["once", "skip"]
+    repeat_unknown: bool
+    may_create_jobs: bool
+
+
+class TimedOptions(JobOptions, total=False):
+    """With the flags that say when: every="2h"; weekday="mon-fri", time="09:30"."""
+
+    type: Literal["daily", "weekly", "monthly", "interval", "once", "cron"]
+    time: str
+    weekday: str
+    day: str | int
+    every: str
+    at: str | date
+    cron: str
+
+
+def _text(moment: str | date | None) -> str | None:
+    return moment.isoformat() if isinstance(moment, date) else moment
+
+
+def _options(given: JobOptions) -> Options:
+    fields: Json = dict(given)
+    # A datetime prints as ISO 8601, which is what the flags take.
+    as_typed = {name: str(fields[name]) for name in ("at", "until", "day") if fields.get(name) is not None}
+    return Options(**fields | as_typed)
+
+
+def _reply(reply: Json) -> Reply:
+    return Reply.model_validate(reply | {"jobs": [reply["job"]]} if reply.get("job") else reply)
+
+
+def parse(
+    text: str, *, now: datetime | str | None = None, timezone: str | None = None, count: int = PREVIEW_FIRES
+) -> Reply:
+    """Reads words, and stores nothing. `timezone` defaults to `now`'s, the locked one or the machine's."""
+    timezone = timezone or getattr(getattr(now, "tzinfo", None), "key", None)
+    return _reply(Parser().parse(text, _text(now), timezone, count))
+
+
+class Scheduler:
+    """The jobs in `folder`, or else in the usual store. Any number of processes may share one.
+
+    Words that cannot be read give a `Reply` that says why. Any other failure raises `CronproError`.
+    """
+
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        self._service = service.Scheduler(folder and os.path.expanduser(folder))
+
+    @property
+    def timezone(self) -> str | None:
+        """The locked zone."""
+        return self._service.settings().timezone
+
+    def lock_timezone(self, zone: str) -> None:
+        """For jobs to come. Existing ones keep theirs."""
+        self._service.configure("timezone", zone)
+
+    def say(self, text: str, *, yes: bool = False, **options: Unpack[JobOptions]) -> Reply:
+        """Gives a draft to `confirm`. `yes` accepts the assumptions and saves, but answers no question."""
+        return _reply(self._dialogue().say(text, _options(options), yes=yes))
+
+    def confirm(self, draft: str, *, pick: int | None = None, answer: str | None = None) -> Reply:
+        """Saves what was shown, once; or answers the draft's question. Choices count from 1."""
+        return _reply(self._dialogue().confirm(draft, pick, answer))
+
+    def add(self, **options: Unpack[TimedOptions]) -> Job:
+        """Creates a job in one step, or gives the same one if it is there already."""
+        return Job.model_validate(self._service.viewer().job(self._service.add(_options(options)).job))
+
+    def jobs(self, *, archived: bool = False) -> list[Job]:
+        found = queries.listing(self._service, self._service.viewer(), archived=archived)
+        return [Job.model_validate(job) for job in found["jobs"]]
+
+    def job(self, name: str) -> Job:
+        return Job.model_validate(self._service.viewer().job(self._service.job(name)))
+
+    def upcoming(self, hours: float = 24) -> list[Fire]:
+        found = replies.coming(self._service, self._service.viewer(), hours)
+        return [Fire.model_validate(fire) for fire in found["fires"]]
+
+    def edit(self, name: str, /, **options: Unpack[TimedOptions]) -> Job:
+        """The option `name` renames it."""
+        return self._change(Change("edit", name, options=_options(options)))
+
+    def reschedule(self, name: str, phrase: str) -> Reply:
+        """A new timing in words, saved unless there is a question. A time alone keeps the days."""
+        return _reply(self._dialogue().edit(name, phrase, Options()))
+
+    def pause(self, name: str, *, until: date | str | None = None) -> Job:
+        return self._change(Change("pause", name, until=_text(until)))
+
+    def resume(self, name: str) -> Job:
+        return self._change(Change("resume", name))
+
+    def skip(self, name: str, *, on: date | str | None = None) -> Job:
+        """Drops the next fire, or those of a day."""
+        return self._change(Change("skip", name, on=_text(on)))
+
+    def run(self, name: str) -> Job:
+        """Makes one run due now. The schedule does not move."""
+        return self._change(Change("run", name))
+
+    def archive(self, name: str) -> Job:
+        return self._change(Change("archive", name))
+
+    def claim(self, limit: int | None = None) -> list[Claim]:
+        """Leases the reminders and tasks that are due. Commands are left to the runner."""
+        return [Claim.model_validate(run) for run in replies.claimed(self._service, limit)["runs"]]
+
+    def done(self, claim_id: str) -> Run:
+        return self._report(claim_id, True, None)
+
+    def fail(self, claim_id: str, error: str | None = None) -> Run:
+        """The retry, if there is to be one, comes with a later `claim`."""
+        return self._report(claim_id, False, error)
+
+    def history(self, name: str | None = None) -> list[Run]:
+        """Finished runs, newest first."""
+        return [Run.model_validate(run) for run in queries.history(self._service, name, None)["runs"]]
+
+    def notices(self) -> list[Notice]:
+        """What the user should hear of: failures, missed runs, nothing ticking. Each is given once."""
+        news, language = self._service.take_notices(), self._service.settings().spoken
+        return [Notice.model_validate(views.notice(notice, language)) for notice in news]
+
+    def _dialogue(self) -> "Dialogue":
+        from cronpro.nlp.dialogue.conversation import Dialogue
+
+        return Dialogue(self._service)
+
+    def _change(self, change: Change) -> Job:
+        return Job.model_validate(replies.changed(self._service, self._service.viewer(), change)["job"])
+
+    def _report(self, claim_id: str, succeeded: bool, error: str | None) -> Run:
+        reply = replies.reported(self._service, self._service.viewer(), claim_id, succeeded, error)
+        return Run.model_validate(reply["run"])

@@ -1,0 +1,109 @@
+import os
+import sys
+from argparse import ArgumentParser
+
+from cronpro.cli import output
+from cronpro.cli.call import Call
+from cronpro.cli.screens.screen import Screen
+from cronpro.core import values, words
+from cronpro.core.exchange import snapshot
+from cronpro.core.exchange.incoming import LARGEST_IMPORT
+from cronpro.core.store.files import explained
+from cronpro.core.views import Json
+
+EXAMPLES = (
+    "export --format ics > cronpro.ics",
+    "export --format ics --days 90 standup 发周报",
+    "export --format json --output jobs-export.json",
+)
+
+_MOST_DAYS = 3660
+_MOST_NAMED = 10
+
+
+def arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("jobs", nargs="*", metavar="NAME", help="ics: only these jobs")
+    add("--format", type=str.lower, choices=("ics", "json"), help="default: ics for a FILE.ics, else json")
+    add("--days", type=int, default=366, metavar="N", help="ics: how far to list dates (default: 366)")
+    add("-o", "--output", metavar="FILE", help="write this file, and not standard output")
+
+
+def _calendar(call: Call) -> tuple[str, Json]:
+    from cronpro.core.exchange import ics
+
+    given, ledger = call.options, call.scheduler.snapshot()
+    if not 1 <= given.days <= _MOST_DAYS:
+        raise values.bad_value("--days", given.days, f"30, 366, {_MOST_DAYS}")
+    named = {job.id: job for job in map(ledger.find, given.jobs)}
+    exported = ics.export(list(named.values() or ledger.jobs("active", "paused")), call.viewer, given.days)
+    return exported.calendar, {"format": "ics"} | exported._asdict()
+
+
+def run(call: Call) -> Json:
+    given = call.options
+    if (given.format or ("ics" if (given.output or "").lower().endswith(".ics") else "json")) == "ics":
+        text, reply = _calendar(call)
+    elif given.jobs:
+        raise values.usage(
+            "A JSON export holds every job, and takes no NAME.", "JSON 导出包含全部任务，不接受 NAME。"
+        )
+    else:
+        reply = snapshot.document(call.scheduler)
+        text = "\n".join(map(output.escaped, snapshot.encoded(reply).split("\n")))
+    content = text.encode()
+    if given.output:
+        # It may hold commands and their variables, so it is as private as the store.
+        with (
+            explained(given.output),
+            open(given.output, "wb", opener=lambda *how: os.open(*how, 0o600)) as file,
+        ):
+            file.write(content)
+    elif not call.as_json:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+        call.printed_document = True
+    return reply | {"output": given.output, "bytes": len(content)}
+
+
+def _some(items: list[str]) -> str:
+    return ", ".join(items[:_MOST_NAMED]) + (
+        f" … (+{len(items) - _MOST_NAMED:,})" if items[_MOST_NAMED:] else ""
+    )
+
+
+def draw(screen: Screen, reply: Json) -> None:
+    t, count = screen.t, len(reply["jobs"])
+    if reply["output"]:
+        wrote = t(f"Wrote {words.counted(count, 'job')} to ", f"已导出 {count:,} 个任务到 ")
+        screen.line(("✓ ", "green"), wrote, reply["output"])
+    remarks = []
+    if reply["format"] == "ics":
+        for limit, lead in (
+            (
+                "horizon",
+                t(
+                    "No calendar rule is exact, so dates are listed: ",
+                    "没有完全对应的日历规则，已逐个列出日期：",
+                ),
+            ),
+            ("dense", t("Too many fires to give them all: ", "触发太多，只导出了一部分：")),
+        ):
+            cut = [job for job in reply["jobs"] if job["limit"] == limit]
+            ends = [
+                f"{job['name']} {t('through', '至')} {job['through'][:16].replace('T', ' ')}" for job in cut
+            ]
+            remarks += [lead + _some(ends)] if cut else []
+        if reply["left_out"]:
+            remarks.append(
+                t("Left out, with no fire ahead: ", "今后不会触发，未导出：") + _some(reply["left_out"])
+            )
+    elif reply["bytes"] > LARGEST_IMPORT:
+        remarks.append(
+            t(
+                "This is over the 10 MB that `import` takes. To move the store, copy its folder.",
+                "文件超过了 `import` 的 10 MB 上限。要迁移存储，请直接复制目录。",
+            )
+        )
+    for remark in remarks:
+        screen.paragraph(("! ", "bold yellow"), remark)

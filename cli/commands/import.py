@@ -1,0 +1,64 @@
+import os
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction
+
+from cronpro.cli import prompts
+from cronpro.cli.call import Call
+from cronpro.cli.screens import imports, messages
+from cronpro.core import values
+from cronpro.core.errors import CronproError, Text
+from cronpro.core.exchange import importing
+from cronpro.core.exchange.incoming import LARGEST_IMPORT
+from cronpro.core.views import Json
+
+EXAMPLES = ("import crontab.txt", "import - --yes --timezone UTC < crontab.txt", "import jobs-export.json")
+
+draw = imports.outcome
+
+
+def arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a crontab or a JSON export, or - for standard input")
+    add("-y", "--yes", action="store_true", help="save without asking")
+    add("--timezone", metavar="ZONE", help="for crontab lines under no CRON_TZ (default: the locked zone)")
+    add("--system", action=BooleanOptionalAction, help="each line names a user, as in /etc/crontab")
+
+
+def _content(path: str) -> bytes:
+    """One byte past the limit is enough to refuse it."""
+    if path == "-":
+        if sys.stdin.isatty():
+            raise values.usage(
+                "Pipe a file in, as in: crontab -l | cronpro import -",
+                "请用管道传入内容，例如：crontab -l | cronpro import -",
+            )
+        return sys.stdin.buffer.read(LARGEST_IMPORT + 1)
+    try:
+        with open(path, "rb") as file:
+            return file.read(LARGEST_IMPORT + 1)
+    except OSError as error:
+        message = Text(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。")
+        raise CronproError("bad_file", message) from None
+
+
+def run(call: Call) -> Json:
+    given, system = call.options, call.options.system
+    path = os.path.abspath(given.file)
+    if system is None and (path == "/etc/crontab" or os.path.dirname(path) == "/etc/cron.d"):
+        system = True
+    incoming = importing.read(call.scheduler, _content(given.file), given.timezone, system)
+    if given.yes:
+        return importing.save(call.scheduler, call.viewer, incoming)
+    shown = importing.preview(call.scheduler, call.viewer, incoming)
+    if shown["status"] == "ok" or call.as_json or not prompts.reach_keyboard():
+        return shown
+    screen = call.screen()
+    imports.contents(screen, shown)
+    messages.notices(screen, shown["notices"])
+    screen.gap()
+    screen.flush()
+    if not prompts.agrees(imports.prompt(screen, shown)):
+        return {"status": "declined"}
+    saved = importing.save(call.scheduler, call.viewer, incoming)
+    unheard = [notice for notice in saved["notices"] if notice not in shown["notices"]]
+    return saved | {"seen": True, "notices": unheard}

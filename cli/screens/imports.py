@@ -1,0 +1,98 @@
+"""What a file would add, or has added."""
+
+from cronpro.cli.screens import jobs, messages
+from cronpro.cli.screens.screen import Screen, Span
+from cronpro.core import words
+from cronpro.core.views import Json
+
+
+def _is_new(job: Json) -> bool:
+    return bool(job.get("new") or job.get("created"))
+
+
+def _job(screen: Screen, job: Json, variables_above: dict[str, str]) -> None:
+    """Nothing that decides what a command does is cut short or left out."""
+    t = screen.t
+    traits = [
+        job["line"] and t(f"line {job['line']}", f"第 {job['line']} 行"),
+        jobs.KINDS[job["kind"]].in_(screen.language),
+        {"paused": t("paused", "已暂停"), "archived": t("archived", "已归档")}.get(job["state"]),
+        job.get("was_named") and t("was named ", "原名 ") + job["was_named"],
+        job["policy"]["may_create_jobs"] and t("may create jobs", "可以创建任务"),
+        not _is_new(job) and t("there already, and left as it is", "已存在，保持不变"),
+    ]
+    screen.gap()
+    screen.line((job["name"], "bold cyan"), (f"  {' · '.join(filter(None, traits))}", "dim"))
+    rows: list[tuple[str, Span]] = [(t("When", "时间"), (job["description"], "bold"))]
+    if job["next"]:
+        rows.append(
+            (
+                t("Next", "接下来"),
+                jobs.fire_times(screen, job["next"][:1], job["timezone"], screen.viewer.now),
+            )
+        )
+    if job["task"] not in ("", job.get("command")):
+        rows.append((t("Task", "内容"), job["task"]))
+    if "command" in job:
+        rows += [(t("Command", "命令"), (job["command"], "yellow")), (t("Folder", "目录"), job["folder"])]
+        if job["stdin"]:
+            rows.append((t("Input", "输入"), job["stdin"].removesuffix("\n")))
+        if variables := job["environment"]:
+            listed = "\n".join(f"{name}={value}" for name, value in variables.items())
+            rows.append(
+                (t("With", "变量"), t("as above", "同上") if variables == variables_above else listed)
+            )
+    screen.fields(rows)
+
+
+def contents(screen: Screen, reply: Json) -> None:
+    t, variables = screen.t, {}
+    for job in reply["jobs"]:
+        _job(screen, job, variables)
+        variables = job.get("environment", {})
+    for item in reply["left_out"]:
+        screen.gap()
+        where = t(f" line {item['line']}", f"第 {item['line']} 行") if item["line"] else ""
+        screen.paragraph((t(f"! Left out{where}: ", f"! 未导入{where}："), "bold yellow"), item["text"])
+        screen.paragraph("  ", item["reason"])
+
+
+def _amount(screen: Screen, reply: Json) -> str:
+    new = list(filter(_is_new, reply["jobs"]))
+    commands = sum("command" in job for job in new)
+    text = screen.t(words.counted(len(new), "job"), f" {len(new):,} 个任务")
+    if commands:
+        text += screen.t(
+            f" ({words.counted(commands, 'shell command')})", f"（含 {commands:,} 条 shell 命令）"
+        )
+    if lost := len(reply["left_out"]):
+        text += screen.t(f", leaving out {lost:,}", f"，另有 {lost:,} 项不导入")
+    return text
+
+
+def prompt(screen: Screen, reply: Json) -> str:
+    amount = _amount(screen, reply)
+    return screen.t(f"Import {amount}? [y/N] ", f"导入{amount}？[y/N] ")
+
+
+def outcome(screen: Screen, reply: Json) -> None:
+    t = screen.t
+    if reply["status"] == "declined":
+        screen.line(t("Nothing was changed.", "未做任何更改。"))
+        return
+    if not reply.get("seen"):
+        contents(screen, reply)
+    screen.gap()
+    amount = _amount(screen, reply)
+    if reply["status"] == "confirm":
+        screen.paragraph(
+            "",
+            t(
+                f"Nothing is saved yet. Add --yes to import {amount}.",
+                f"尚未保存。加上 --yes 即可导入{amount}。",
+            ),
+        )
+    elif any(map(_is_new, reply["jobs"])):
+        messages.success(screen, t(f"Imported {amount}.", f"已导入{amount}。"))
+    else:
+        screen.line(t("There is no new job to import.", "没有可导入的新任务。"))

@@ -1,0 +1,1 @@
+"""Jobs in and out: crontabs, cronpro's own JSON, and iCalendar."""

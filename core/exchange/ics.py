@@ -1,0 +1,125 @@
+"""The jobs as an iCalendar file."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from icalendar import Calendar, Event, vDDDLists, vDDDTypes, vText
+
+from cronpro.core import fires, views, words, zones
+from cronpro.core.errors import Text
+from cronpro.core.exchange import transitions
+from cronpro.core.exchange.coverage import Coverage, coverage
+from cronpro.core.exchange.recurrence import Series
+from cronpro.core.jobs import Job
+from cronpro.core.readback import describe
+from cronpro.core.schedule import DAY
+from cronpro.core.views import Json, Viewer
+
+MOST_DATES = 2_000
+# Many jobs share this many dates, down to the fewest each.
+_DATES_IN_ALL, _FEWEST_DATES = 200_000, 20
+# iCalendar text has no way to hold these, and they could drive a terminal.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Exported(NamedTuple):
+    """`jobs` say how each is written. `left_out` names those with no fire ahead."""
+
+    calendar: str
+    jobs: list[Json]
+    left_out: list[str]
+
+
+def export(jobs: Sequence[Job], viewer: Viewer, days: int) -> Exported:
+    now = int(viewer.now)
+    most = max(min(MOST_DATES, _DATES_IN_ALL // max(len(jobs), 1)), _FEWEST_DATES)
+    events: list[Event] = []
+    rows, left_out, timezones = [], [], set()
+    for job in jobs:
+        if (covered := coverage(job, now, now + days * DAY, most)) is None:
+            left_out.append(job.name)
+            continue
+        events += _events(job, covered, viewer)
+        if any(each and each.start.tzinfo is not UTC for each in covered.series):
+            timezones.add(job.schedule.timezone)
+        rows.append(
+            {
+                "name": job.name,
+                "form": "rrule" if covered.series else "dates",
+                "through": views.iso(covered.through, job.schedule.timezone),
+                "limit": covered.limit,
+            }
+        )
+    calendar = Calendar()
+    calendar.add("VERSION", "2.0")
+    calendar.add("PRODID", "-//cronpro//cronpro//EN")
+    calendar.add("X-WR-CALNAME", "cronpro")
+    year = datetime.fromtimestamp(now, UTC).year
+    # A file must hold some component, and one with no events has only this.
+    zoned = sorted(timezones - {"UTC"}) if events else [viewer.home]
+    calendar.subcomponents += [*(transitions.component(timezone, year) for timezone in zoned), *events]
+    return Exported(calendar.to_ical().decode(), rows, left_out)
+
+
+class _Text(vText):
+    def to_ical(self) -> bytes:
+        # icalendar would write the \N of C:\New as a line break.
+        return rb"\\".join(vText(part).to_ical() for part in self.split("\\"))
+
+
+def _text(text: str) -> vText:
+    return _Text(_CONTROLS.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n")))
+
+
+def _wording(job: Job, covered: Coverage, viewer: Viewer) -> tuple[vText, vText]:
+    # Calendars get shared, and a command may hold a token.
+    task = "" if job.exec and job.task == job.exec.command else job.task
+    when, notes = f"{job.name}: {describe(job.schedule, viewer.language)}", []
+    if covered.through:
+        last = words.moment(covered.through, zones.zone(job.schedule.timezone))
+        notes.append(
+            Text(
+                f"Listed through {last.en} only. The job goes on: export again for later dates.",
+                f"只列到{last.zh}。任务仍会继续，之后的日期请重新导出。",
+            )
+        )
+    if year := fires.provisional_from(job.schedule):
+        notes.append(Text(f"Dates from {year} on are provisional.", f"{year} 年起的日期是暂定的。"))
+    details = "\n".join([when, *(note.in_(viewer.language) for note in notes)])
+    return _text(task or job.name), _text(f"{task}\n\n{details}" if task else details)
+
+
+def _events(job: Job, covered: Coverage, viewer: Viewer) -> Iterator[Event]:
+    summary, description = _wording(job, covered, viewer)
+    made = vDDDTypes(datetime.fromtimestamp(int(viewer.now), UTC))
+
+    def event(number: int, start: datetime) -> Event:
+        found = Event()
+        found["UID"] = vText(f"{job.id}{f'-{number}' if number else ''}@cronpro")
+        found["DTSTAMP"], found["DTSTART"] = made, vDDDTypes(start)
+        found["SUMMARY"], found["DESCRIPTION"], found["TRANSP"] = summary, description, vText("TRANSPARENT")
+        return found
+
+    for number, series in enumerate(covered.series):
+        if series:
+            ruled, tz = event(number, series.start), series.start.tzinfo
+            ruled.add("RRULE", series.rule)
+            excluded = [datetime.fromtimestamp(stamp, tz) for stamp in covered.excluded]
+            if own := [moment for moment in excluded if _could_give(series, moment)]:
+                ruled["EXDATE"] = vDDDLists(own)
+            yield ruled
+    if covered.dates:
+        # In UTC, for a local time cannot name the second of two alike.
+        first, *rest = (datetime.fromtimestamp(stamp, UTC) for stamp in covered.dates)
+        listed = event(0, first)
+        if rest:
+            listed["RDATE"] = vDDDLists(rest)
+        yield listed
+
+
+def _could_give(series: Series, moment: datetime) -> bool:
+    if series.start.tzinfo is UTC or "BYHOUR" in series.rule:
+        return True
+    return moment.time() == series.start.time()

@@ -1,0 +1,155 @@
+"""Taking a file in: read it, show what it would make, and save all of that in one write or none."""
+
+from codecs import BOM_UTF8
+from typing import NamedTuple
+
+from cronpro.core import agenda, names, values, views, zones
+from cronpro.core.errors import Text
+from cronpro.core.exchange import crontab, snapshot
+from cronpro.core.exchange.incoming import LARGEST_IMPORT, Entry, Incoming, LeftOut, refusal
+from cronpro.core.jobs import MOST_JOBS, Job, JobSpec, Notice, new_id
+from cronpro.core.lifecycle import creation, endings
+from cronpro.core.lifecycle.ticking import Ticking
+from cronpro.core.service import Scheduler
+from cronpro.core.store.history import Runs
+from cronpro.core.store.ledger import Ledger
+from cronpro.core.views import PREVIEW_FIRES, Json, Viewer
+
+_LONG_LIST = 1_000
+_ROOM_FOR_NUMBER = 7
+
+
+class _Placed(NamedTuple):
+    entry: Entry
+    job: Job
+    created: bool
+
+
+def read(scheduler: Scheduler, content: bytes, timezone: str | None, system: bool | None) -> Incoming:
+    if len(content) > LARGEST_IMPORT:
+        hint = Text(
+            "Split it. To move a whole store, copy its folder.",
+            "请拆分文件。要迁移整个存储，直接复制目录即可。",
+        )
+        raise refusal([Text("The file is over the limit of 10 MB.", "文件超过了 10 MB 的上限。")], hint)
+    content = content.removeprefix(BOM_UTF8)
+    if content.lstrip().startswith((b"{", b"[")):
+        if timezone or system:
+            raise values.usage(
+                "--timezone and --system are for a crontab.", "--timezone 和 --system 只适用于 crontab。"
+            )
+        return snapshot.read(content)
+    # Bytes that are not UTF-8 do no harm in a comment. Any other line with them is named.
+    return crontab.read(
+        content.decode(errors="surrogateescape"),
+        timezone=timezone and zones.find(timezone),
+        locked=scheduler.settings().timezone,
+        system=system,
+        now=scheduler.viewer().now,
+    )
+
+
+def preview(scheduler: Scheduler, viewer: Viewer, incoming: Incoming) -> Json:
+    """Its `status` is ok if there is nothing to save, and so nothing to ask."""
+    reply = _reply(viewer, incoming, _place(scheduler.rehearse(), incoming), [], "new")
+    wanted = any(job["new"] for job in reply["jobs"]) or incoming.runs or _unset(scheduler, incoming)
+    return {"status": "confirm" if wanted else "ok"} | reply
+
+
+def save(scheduler: Scheduler, viewer: Viewer, incoming: Incoming) -> Json:
+    # A command that a job started is refused here as it is anywhere else.
+    scheduler.create(())
+    with scheduler.transaction() as ledger:
+        placed = _place(ledger, incoming)
+        if incoming.runs:
+            _add_history(ledger, incoming, placed, scheduler.store.following(Runs, ledger))
+    for name, value in _unset(scheduler, incoming).items():
+        scheduler.configure(name, value)
+    started = [job for _, job, created in placed if created and job.state == "active"]
+    # One job of each kind shows whether anything will come for it.
+    warnings = Ticking(scheduler.folder, ledger.now).warning(
+        list({job.kind: job for job in started}.values())
+    )
+    return _reply(viewer, incoming, placed, warnings, "created")
+
+
+def _unset(scheduler: Scheduler, incoming: Incoming) -> dict[str, str]:
+    known = scheduler.settings()
+    return {name: value for name, value in incoming.settings.items() if getattr(known, name) is None}
+
+
+def _place(ledger: Ledger, incoming: Incoming) -> list[_Placed]:
+    taken, keys, placed = ledger.taken_names(), creation.live_keys(ledger), []
+    numbers: dict[str, int] = {}
+    for entry in incoming.entries:
+        job = _as_job(entry.spec, int(ledger.now))
+        live = job.state != "archived"
+        if twin := (job.id if job.id in ledger.records else keys.get(job.key) if live else None):
+            placed.append(_Placed(entry, ledger.job(twin), created=False))
+            continue
+        if len(ledger.records) >= MOST_JOBS:
+            limit = f"{MOST_JOBS:,}"
+            raise refusal(
+                [Text(f"The store would pass its limit of {limit} jobs.", f"任务数将超过上限 {limit}。")]
+            )
+        if live and names.folded(job.name) in taken:
+            stem = job.name[: names.LONGEST_NAME - _ROOM_FOR_NUMBER]
+            # Counting on from the last number keeps many like lines linear.
+            numbers[stem] = numbers.get(stem, 1) + 1
+            job.name = names.unique(stem, taken, numbers[stem])
+        if isinstance(entry.spec, Job):
+            endings.settle(ledger, job, missed=True)
+        else:
+            ledger.put(job)
+        if live:
+            taken.add(names.folded(job.name))
+        if job.next_at is not None or job.state == "paused":
+            keys[job.key] = job.id
+        placed.append(_Placed(entry, job, created=True))
+    return placed
+
+
+def _as_job(spec: JobSpec, now: int) -> Job:
+    if isinstance(spec, Job):
+        return spec.model_copy(update={"key": agenda.key(spec)})
+    return Job(**vars(spec), id=new_id(), state="active", created_at=now, cursor=now, key=agenda.key(spec))
+
+
+def _add_history(ledger: Ledger, incoming: Incoming, placed: list[_Placed], history: Runs) -> None:
+    # A job that was here already has its own history, from which old runs may have been trimmed.
+    present = {entry.spec.id for entry, _, new in placed if not new and isinstance(entry.spec, Job)}
+    known = {run.id for run in history.runs}
+    for run in incoming.runs:
+        if run.id not in known and run.job_id not in present:
+            ledger.record(run)
+
+
+def _reply(viewer: Viewer, incoming: Incoming, placed: list[_Placed], more: list[Notice], flag: str) -> Json:
+    """`flag` names the field that says whether a job is one that the store lacked."""
+    count = 1 if len(placed) > _LONG_LIST else PREVIEW_FIRES
+    jobs, left_out, lines = [], list(incoming.left_out), {}
+    for entry, job, created in placed:
+        if entry.line and job.id in lines:
+            reason = Text(
+                f"It repeats line {lines[job.id]}, and makes no second job.",
+                f"与第 {lines[job.id]} 行重复，不再另建任务。",
+            )
+            left_out.append(LeftOut(entry.line, job.task, reason))
+            continue
+        lines[job.id] = entry.line
+        view = viewer.job(job, count) | {"line": entry.line, flag: created}
+        if job.exec:
+            view |= {"environment": job.exec.environment, "stdin": job.exec.stdin}
+        if isinstance(entry.spec, Job) and entry.spec.name != job.name:
+            view["was_named"] = entry.spec.name
+        jobs.append(view)
+    notices = [Notice(code=code, message=note) for code, note in incoming.notes.items()] + more
+    return {
+        "format": incoming.format,
+        "jobs": jobs,
+        "left_out": [
+            {"line": line, "text": text, "reason": reason.in_(viewer.language)}
+            for line, text, reason in sorted(left_out, key=lambda item: item.line or 0)
+        ],
+        "notices": [views.notice(notice, viewer.language) for notice in notices],
+    }

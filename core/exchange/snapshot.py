@@ -1,0 +1,110 @@
+"""cronpro's own export: every job as it stands, the history, and the settings that are safe to pass on."""
+
+import re
+
+from pydantic import ConfigDict, Field, JsonValue
+from pydantic_core import from_json, to_json
+
+from cronpro.core import names
+from cronpro.core.errors import CronproError, Text
+from cronpro.core.exchange.incoming import Entry, Incoming, LeftOut, refusal
+from cronpro.core.jobs import Job, Run
+from cronpro.core.model import Model
+from cronpro.core.service import Scheduler
+from cronpro.core.store import files, settings
+from cronpro.core.store.history import Runs
+from cronpro.core.views import Json
+
+FORMAT = "cronpro"
+# Named one by one: a handler is a command, and a notification URL holds a token.
+_SETTINGS = ("timezone", "language", "holidays")
+_DERIVED = ("key", "next_at", "due_at", "upkeep_at")
+_PLAIN_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+class _Document(Model):
+    model_config = ConfigDict(extra="ignore")
+
+    settings: dict[str, str] = Field(default_factory=dict)
+    jobs: list[Job]
+    runs: tuple[Run, ...] = ()
+    unreadable: tuple[JsonValue, ...] = ()
+
+
+def document(scheduler: Scheduler) -> Json:
+    ledger, known = scheduler.snapshot(), scheduler.settings()
+    return {
+        "format": FORMAT,
+        "version": files.FORMAT,
+        "settings": {name: value for name in _SETTINGS if (value := getattr(known, name))},
+        "jobs": [
+            {field: value for field, value in raw.items() if field not in _DERIVED}
+            for raw in ledger.records.values()
+        ],
+        "runs": [
+            run.model_dump(mode="json", exclude_defaults=True)
+            for run in scheduler.store.following(Runs, ledger).runs
+        ],
+        "unreadable": ledger.unreadable,
+    }
+
+
+def encoded(exported: Json) -> str:
+    """One record a line, for people and for diffs."""
+
+    def member(value: object) -> bytes:
+        if value and isinstance(value, list):
+            return b"[\n%s\n]" % b",\n".join(map(to_json, value))
+        return to_json(value)
+
+    members = (b"%s: %s" % (to_json(name), member(value)) for name, value in exported.items())
+    return (b"{\n%s\n}\n" % b",\n".join(members)).decode()
+
+
+def read(content: bytes) -> Incoming:
+    try:
+        raw = from_json(content)
+        if not isinstance(raw, dict) or raw.get("format") != FORMAT:
+            hint = Text(
+                "`cronpro export --format json` writes one. For a jobs.json, use `cronpro restore FILE`.",
+                "导出文件由 `cronpro export --format json` 生成。jobs.json 请用 `cronpro restore FILE`。",
+            )
+            raise refusal(
+                [Text("This JSON is not a cronpro export.", "这份 JSON 不是 cronpro 的导出文件。")], hint
+            )
+        files.refuse_newer("The export", raw.get("version"))
+        found = _Document.model_validate(raw)
+        for index, job in enumerate(found.jobs):
+            _check(index, job)
+    except ValueError as error:
+        cause = files.fault(error)
+        raise refusal(
+            [Text(f"The export cannot be read: {cause}.", f"无法读取导出文件：{cause}。")]
+        ) from None
+    broken = Text(
+        "It could not be read in the store that it came from.", "这条记录在原来的存储中就无法读取。"
+    )
+    return Incoming(
+        "json",
+        entries=[Entry(job) for job in found.jobs],
+        left_out=[LeftOut(None, to_json(record).decode()[:200], broken) for record in found.unreadable],
+        notes={
+            "source_still_runs": Text(
+                "The store that this came from still has these jobs. Stop it, or each will run twice.",
+                "原来的存储里仍有这些任务。请停用它，否则每个都会执行两次。",
+            )
+        },
+        runs=found.runs,
+        settings={
+            name: settings.READERS[name](value) for name, value in found.settings.items() if name in _SETTINGS
+        },
+    )
+
+
+def _check(index: int, job: Job) -> None:
+    try:
+        names.checked(job.name)
+    except CronproError:
+        raise ValueError(f"jobs.{index}.name: {job.name!r} is not a name") from None
+    if not _PLAIN_ID.fullmatch(job.id) or (job.run and not _PLAIN_ID.fullmatch(job.run.id)):
+        raise ValueError(f"jobs.{index}: an id has only letters, digits, - and _")

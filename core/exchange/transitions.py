@@ -1,0 +1,92 @@
+"""When a zone's clocks change, and the VTIMEZONE that tells a calendar app so."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
+from typing import NamedTuple
+
+from icalendar import Timezone, TimezoneDaylight, TimezoneStandard
+
+from cronpro.core import days, zones
+from cronpro.core.schedule import DAY
+
+WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+# Long enough for each date to fall on each weekday.
+_YEARS = 30
+# No zone changes its clocks twice within this.
+_STRIDE = 6 * DAY
+
+
+class Transition(NamedTuple):
+    stamp: int
+    before: timedelta
+    after: timedelta
+
+    def reading(self, offset: timedelta) -> datetime:
+        return (datetime.fromtimestamp(self.stamp, UTC) + offset).replace(tzinfo=None)
+
+    @property
+    def stretch(self) -> tuple[datetime, datetime]:
+        """The clock readings that are skipped or repeated: from the first, up to the second."""
+        return self.reading(min(self.before, self.after)), self.reading(max(self.before, self.after))
+
+
+@cache
+def transitions(timezone: str, year: int) -> list[Transition]:
+    """From the year before this one."""
+    tz = zones.zone(timezone)
+
+    def offset(stamp: int) -> timedelta:
+        return datetime.fromtimestamp(stamp, tz).utcoffset() or timedelta()
+
+    start, stop = (int(datetime(edge, 1, 1, tzinfo=UTC).timestamp()) for edge in (year - 1, year + _YEARS))
+    found = []
+    for low in range(start, stop, _STRIDE):
+        if (before := offset(low)) != (after := offset(low + _STRIDE)):
+            stretch = range(low, low + _STRIDE + 1)
+            stamp = stretch[bisect_left(stretch, True, key=lambda moment: offset(moment) == after)]
+            found.append(Transition(stamp, before, after))
+    return found
+
+
+def _yearly(onsets: list[datetime], year: int) -> dict[str, object] | None:
+    """The rule of a change that comes every year on the same weekday, such as March's second Sunday."""
+    first, numbers = onsets[0], sorted({onset.day for onset in onsets})
+    if [onset.year for onset in onsets] != list(range(first.year, year + _YEARS)) or (
+        len({(onset.month, onset.weekday(), onset.time()) for onset in onsets}) > 1
+        or numbers[-1] - numbers[0] != 6
+    ):
+        return None
+    rule: dict[str, object] = {"FREQ": "YEARLY", "BYMONTH": first.month}
+    weekday = WEEKDAYS[first.weekday()]
+    if numbers[-1] % 7 == 0:
+        return rule | {"BYDAY": f"{numbers[-1] // 7}{weekday}"}
+    if numbers[-1] == days.month_length(first.year, first.month):
+        return rule | {"BYDAY": f"-1{weekday}"}
+    return rule | {"BYDAY": weekday, "BYMONTHDAY": list(range(numbers[0], numbers[-1] + 1))}
+
+
+def component(timezone: str, year: int) -> Timezone:
+    """icalendar's own gives no rule for the years ahead, and starts summer time an hour late."""
+    changes, tz = transitions(timezone, year), zones.zone(timezone)
+    opening = datetime.combine(date(year - 1, 1, 1), datetime.min.time())
+    offset = opening.replace(tzinfo=tz).utcoffset() or timedelta()
+    onsets: dict[tuple[timedelta, timedelta], list[datetime]] = defaultdict(list)
+    if not changes:
+        onsets[offset, offset].append(opening)
+    for change in changes:
+        onsets[change.before, change.after].append(change.reading(change.before))
+    zone = Timezone()
+    zone.add("TZID", timezone)
+    for (before, after), starts in onsets.items():
+        part = TimezoneDaylight() if after > before else TimezoneStandard()
+        part.add("DTSTART", starts[0])
+        part.add("TZOFFSETFROM", before)
+        part.add("TZOFFSETTO", after)
+        if rule := _yearly(starts, year):
+            part.add("RRULE", rule)
+        elif starts[1:]:
+            part.add("RDATE", starts)
+        zone.add_component(part)
+    return zone
