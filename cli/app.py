@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from cronpro.cli import output, replies, streams, table
 from cronpro.cli.call import Call, decodable
+from cronpro.cli.help import ChineseFormatter, Formatter, usage
 from cronpro.core import names, values, views
 from cronpro.core.errors import CronproError, Text
 from cronpro.core.views import Json
@@ -28,12 +29,13 @@ def parser_for(name: str, call: Call) -> argparse.ArgumentParser:
     parser = _Parser(
         prog=f"cronpro {name}",
         description=table.COMMANDS[name].in_(call.language),
-        epilog="examples:\n" + "\n".join(f"  cronpro {example}" for example in command.EXAMPLES),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="\n  cronpro ".join([Text("examples:", "示例:").in_(call.language), *command.EXAMPLES]),
+        formatter_class=ChineseFormatter if call.language == "zh" else Formatter,
         allow_abbrev=False,
     )
     command.arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.usage = usage(parser)
     return parser
 
 

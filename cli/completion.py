@@ -12,6 +12,7 @@ from cronpro.cli.app import parser_for
 from cronpro.cli.call import Call
 from cronpro.core import home
 from cronpro.core.errors import CronproError
+from cronpro.core.store import settings
 
 _PIECE = re.compile(
     r"""(?P<gap>\s+)|'(?P<single>[^']*)'?|"(?P<double>(?:\\.?|[^"\\])*)"?|\\(?P<kept>.?)|.""", re.S
@@ -89,6 +90,8 @@ def _values(command: str, action: Action) -> list[str] | None:
         return list(map(str, action.choices))
     if action.metavar in _FILES:
         return None
+    if action.metavar == "KEY":
+        return list(settings.READERS)
     if action.metavar == "ZONE":
         from zoneinfo import available_timezones
 

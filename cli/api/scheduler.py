@@ -55,8 +55,8 @@ def _text(moment: str | date | None) -> str | None:
 def _options(given: JobOptions) -> Options:
     fields: Json = dict(given)
     # A datetime prints as ISO 8601, which is what the flags take.
-    as_typed = {name: str(fields[name]) for name in ("at", "until", "day") if fields.get(name) is not None}
-    return Options(**fields | as_typed)
+    fields |= {name: str(fields[name]) for name in ("at", "until", "day") if fields.get(name) is not None}
+    return Options(**fields)
 
 
 def _reply(reply: Json) -> Reply:

@@ -1,6 +1,7 @@
 import os
 import sys
 from argparse import ArgumentParser
+from functools import partial
 
 from cronpro.cli import output
 from cronpro.cli.call import Call
@@ -56,7 +57,7 @@ def run(call: Call) -> Json:
         # It may hold commands and their variables, so it is as private as the store.
         with (
             explained(given.output),
-            open(given.output, "wb", opener=lambda *how: os.open(*how, 0o600)) as file,
+            open(given.output, "wb", opener=partial(os.open, mode=0o600)) as file,
         ):
             file.write(content)
     elif not call.as_json:

@@ -1,5 +1,7 @@
 """What a file would add, or has added."""
 
+from typing import Any
+
 from cronpro.cli.screens import jobs, messages
 from cronpro.cli.screens.screen import Screen, Span
 from cronpro.core import words
@@ -13,7 +15,7 @@ def _is_new(job: Json) -> bool:
 def _job(screen: Screen, job: Json, variables_above: dict[str, str]) -> None:
     """Nothing that decides what a command does is cut short or left out."""
     t = screen.t
-    traits = [
+    traits: list[Any] = [
         job["line"] and t(f"line {job['line']}", f"第 {job['line']} 行"),
         jobs.KINDS[job["kind"]].in_(screen.language),
         {"paused": t("paused", "已暂停"), "archived": t("archived", "已归档")}.get(job["state"]),
@@ -23,7 +25,8 @@ def _job(screen: Screen, job: Json, variables_above: dict[str, str]) -> None:
     ]
     screen.gap()
     screen.line((job["name"], "bold cyan"), (f"  {' · '.join(filter(None, traits))}", "dim"))
-    rows: list[tuple[str, Span]] = [(t("When", "时间"), (job["description"], "bold"))]
+    when = "\n".join(filter(None, [job.get("meaning"), job["description"]]))
+    rows: list[tuple[str, Span]] = [(t("When", "时间"), (when, "bold"))]
     if job["next"]:
         rows.append(
             (
@@ -46,7 +49,8 @@ def _job(screen: Screen, job: Json, variables_above: dict[str, str]) -> None:
 
 
 def contents(screen: Screen, reply: Json) -> None:
-    t, variables = screen.t, {}
+    t = screen.t
+    variables: dict[str, str] = {}
     for job in reply["jobs"]:
         _job(screen, job, variables)
         variables = job.get("environment", {})

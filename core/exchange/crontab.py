@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from getpass import getuser
 from io import StringIO
+from itertools import dropwhile, takewhile
 
 from cronpro.core import fires, names, zones
 from cronpro.core.errors import CronproError, Text
@@ -22,13 +23,14 @@ from cronpro.core.store.settings import detected_zone
 _MOST_VARIABLE_TEXT = 5 * LARGEST_IMPORT
 _MOST_FAULTS = 20
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
-_WRAPPERS = re.compile(
+_BEFORE_THE_PROGRAM = re.compile(
+    r"-.*|.*=.*|\d+[smh]?|.*\.lock|"
     r"(?:ba|z|da)?sh|python[\d.]*|php|perl|ruby|node|env|nice|nohup|sudo|exec|flock|timeout"
 )
 
 _STILL_RUNNING = Text(
-    "cron will go on running the originals. Remove them there (`crontab -e`), or each will run twice.",
-    "cron 仍会继续执行原来的任务。请用 `crontab -e` 删除它们，否则每个都会执行两次。",
+    "cron will go on running the originals. Remove the imported ones (`crontab -e`), or each will run twice.",
+    "cron 仍会继续执行原来的任务。请用 `crontab -e` 删除已导入的行，否则每个都会执行两次。",
 )
 _VARIABLE_NOTES = {
     "MAILTO": Text(
@@ -227,10 +229,9 @@ def _name(command: str) -> str:
         (step for step in steps if step.split()[:1] not in (["cd"], ["test"], ["["], ["."])), command
     )
     words = [word.rpartition("/")[2] for word in re.split(r"\d?[<>|]", doing, maxsplit=1)[0].split()]
-    telling = [
-        word for word in words if not (word.startswith("-") or "=" in word or _WRAPPERS.fullmatch(word))
-    ]
-    return _short_name(" ".join(re.sub(r"\.\w{1,4}$", "", word) for word in telling[:2]) or command)
+    program = list(dropwhile(_BEFORE_THE_PROGRAM.fullmatch, words))
+    telling = takewhile(lambda word: not word.startswith("-"), program[:2])
+    return _short_name(" ".join(re.sub(r"\.\w{1,4}$", "", word) for word in telling) or command)
 
 
 @lru_cache(maxsize=4096)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from cronpro.core import agenda, names, values, views, zones
 from cronpro.core.errors import Text
-from cronpro.core.exchange import crontab, snapshot
+from cronpro.core.exchange import cron_words, crontab, snapshot
 from cronpro.core.exchange.incoming import LARGEST_IMPORT, Entry, Incoming, LeftOut, refusal
 from cronpro.core.jobs import MOST_JOBS, Job, JobSpec, Notice, new_id
 from cronpro.core.lifecycle import creation, endings
 from cronpro.core.lifecycle.ticking import Ticking
+from cronpro.core.schedule import Cron
 from cronpro.core.service import Scheduler
 from cronpro.core.store.history import Runs
 from cronpro.core.store.ledger import Ledger
@@ -127,7 +128,8 @@ def _add_history(ledger: Ledger, incoming: Incoming, placed: list[_Placed], hist
 def _reply(viewer: Viewer, incoming: Incoming, placed: list[_Placed], more: list[Notice], flag: str) -> Json:
     """`flag` names the field that says whether a job is one that the store lacked."""
     count = 1 if len(placed) > _LONG_LIST else PREVIEW_FIRES
-    jobs, left_out, lines = [], list(incoming.left_out), {}
+    jobs, left_out = [], list(incoming.left_out)
+    lines: dict[str, int | None] = {}
     for entry, job, created in placed:
         if entry.line and job.id in lines:
             reason = Text(
@@ -138,6 +140,8 @@ def _reply(viewer: Viewer, incoming: Incoming, placed: list[_Placed], more: list
             continue
         lines[job.id] = entry.line
         view = viewer.job(job, count) | {"line": entry.line, flag: created}
+        if entry.line and isinstance(rule := job.schedule.rules[0], Cron):
+            view["meaning"] = cron_words.meaning(rule.expression, viewer.language)
         if job.exec:
             view |= {"environment": job.exec.environment, "stdin": job.exec.stdin}
         if isinstance(entry.spec, Job) and entry.spec.name != job.name:

@@ -96,7 +96,9 @@ def read(content: bytes) -> Incoming:
         },
         runs=found.runs,
         settings={
-            name: settings.READERS[name](value) for name, value in found.settings.items() if name in _SETTINGS
+            name: str(settings.READERS[name](value))
+            for name, value in found.settings.items()
+            if name in _SETTINGS
         },
     )
 

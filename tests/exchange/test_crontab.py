@@ -43,12 +43,12 @@ def test_each_line_fires_when_cronsim_says(cronpro, take, home):
         "tar-czf": "0 8 1,15 * 5",
         "rotate-keys": "0 0 * 1,7 0",
         "certbot-renew": "0 0 * * *",
-        "mail-周报": "30 2 * * 0",
+        "mail": "30 2 * * 0",
     }
     assert [job["name"] for job in reply["jobs"]] == list(expected)
     for name, expression in expected.items():
         job = cronpro(f"show {name} --count 200")["job"]
-        timezone = "America/New_York" if name == "mail-周报" else "Asia/Shanghai"
+        timezone = "America/New_York" if name == "mail" else "Asia/Shanghai"
         stamps = [datetime.fromisoformat(fire).timestamp() for fire in job["next"]]
         assert stamps == by_cronsim(expression, timezone, 200)
         policy = job["policy"]
@@ -141,6 +141,14 @@ def test_nothing_is_created_without_a_zone(unset):
 def test_other_spellings(take, timing, meaning):
     stamps = [datetime.fromisoformat(fire).timestamp() for fire in take(f"{timing} true")["jobs"][0]["next"]]
     assert stamps == by_cronsim(meaning, "Asia/Shanghai", 5)
+
+
+@pytest.mark.parametrize(
+    ("timing", "part"),
+    [("30 2 * * 7", "Sunday at 02:30"), ("*/15 * * * *", "15 minutes"), ("0 8 1 * 5", "Friday")],
+)
+def test_a_line_is_read_back_in_words(take, timing, part):
+    assert part in take(f"{timing} true", "", 3)["jobs"][0]["meaning"]
 
 
 def test_a_line_or_a_file_twice_makes_one_job(cronpro, take):
