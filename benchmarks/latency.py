@@ -1,0 +1,115 @@
+"""How late `serve` starts commands, and what it costs while idle. Linux only: it reads /proc.
+
+python benchmarks/latency.py             100 jobs, 10 of them due each second, over a full history
+python benchmarks/latency.py --burst 100 all due in the same second
+python benchmarks/latency.py --idle --seconds 300
+"""
+
+import argparse
+import os
+import subprocess
+import sysconfig
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cronpro.core.jobs import Exec, JobSpec, Run
+from cronpro.core.schedule import DAY, Interval, Schedule
+from cronpro.core.service import Scheduler
+from cronpro.core.store.history import RUNS_IN_ALL
+
+JOBS, PERIOD = 100, 10
+
+
+def fill(folder: Path, firsts: list[int], every: int) -> None:
+    """The jobs, and as long a history as a store keeps."""
+    scheduler = Scheduler(folder)
+    specs = [
+        JobSpec(
+            name=f"j{number}",
+            kind="exec",
+            task="",
+            exec=Exec(command=f"date +%s.%N >> started-{number}", folder=str(folder)),
+            schedule=Schedule(
+                timezone="UTC", rules=(Interval(every=every, first=datetime.fromtimestamp(first, UTC)),)
+            ),
+        )
+        for number, first in enumerate(firsts)
+    ]
+    jobs = [saved.job for saved in scheduler.create(specs)]
+    with scheduler.transaction() as ledger:
+        for number in range(RUNS_IN_ALL):
+            job, then = jobs[number % JOBS], int(ledger.now) - RUNS_IN_ALL + number
+            about = {"job_id": job.id, "job_name": job.name, "timezone": "UTC", "status": "success"}
+            times = {"scheduled_at": then, "started_at": then, "finished_at": then, "duration_ms": 5}
+            details = {"id": f"{number:012x}", "attempts": 1, "exit_status": 0, "output": "x" * 200}
+            ledger.record(Run.model_validate(about | times | details))
+
+
+@contextmanager
+def serving(folder: Path) -> Iterator[int]:
+    program = Path(sysconfig.get_path("scripts")) / "cronpro"
+    environment = os.environ | {"CRONPRO_HOME": str(folder)}
+    with subprocess.Popen([program, "serve", "--quiet"], env=environment) as process:
+        try:
+            yield process.pid
+        finally:
+            process.terminate()
+
+
+def megabytes(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0]) * 1024 / 1e6
+
+
+def cpu_seconds(pid: int) -> float:
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
+
+
+def latency(folder: Path, seconds: int, burst: int) -> None:
+    begin = int(time.time()) + 5
+    firsts = [begin + number // burst % PERIOD for number in range(JOBS)]
+    fill(folder, firsts, PERIOD)
+    with serving(folder) as pid:
+        time.sleep(begin + seconds - 0.3 - time.time())
+        size = megabytes(pid)
+    delays = sorted(
+        1000 * (float(started) - fire)
+        for number, first in enumerate(firsts)
+        for fire, started in zip(
+            range(first, begin + seconds, PERIOD),
+            (folder / f"started-{number}").read_text().split(),
+            strict=True,
+        )
+    )
+    median, high = (delays[int(share * (len(delays) - 1))] for share in (0.5, 0.99))
+    print(f"{len(delays)} starts, {burst} at a time: median {median:.0f} ms, 99th percentile {high:.0f} ms,")
+    print(f"worst {delays[-1]:.0f} ms; {size:.1f} MB at the end; load average {os.getloadavg()[0]:.1f}")
+
+
+def idle(folder: Path, seconds: int) -> None:
+    """One job runs first, so that the history has been through the runner's memory."""
+    now = int(time.time())
+    fill(folder, [now + 4, *[now + DAY] * (JOBS - 1)], DAY)
+    with serving(folder) as pid:
+        time.sleep(10)
+        used, size = cpu_seconds(pid), megabytes(pid)
+        time.sleep(seconds)
+        share = (cpu_seconds(pid) - used) / seconds
+        print(f"idle for {seconds} s: {share:.3%} of a core; {size:.1f} MB, then {megabytes(pid):.1f} MB")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--seconds", type=int, default=60, help="at least 10")
+    parser.add_argument("--burst", type=int, default=10, help="how many jobs share a second")
+    parser.add_argument("--idle", action="store_true")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        idle(Path(name), options.seconds) if options.idle else latency(
+            Path(name), options.seconds, options.burst
+        )

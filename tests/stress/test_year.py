@@ -1,0 +1,176 @@
+"""A simulated year in New York. The fires are worked out here, and each must be in the history once."""
+
+import tempfile
+import time
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import time_machine
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from cronpro.core.errors import CronproError
+from cronpro.core.lifecycle.changes import Change
+from cronpro.core.lifecycle.endings import Outcome
+from cronpro.core.options import Options
+from cronpro.core.service import Scheduler
+from harness import DAY, HOUR, MINUTE
+
+ZONE = ZoneInfo("America/New_York")
+BEGIN = int(datetime(2026, 1, 1, tzinfo=ZONE).timestamp())
+NAMES = ("a", "b", "c")
+
+# 02:30 is skipped in spring, and 01:30 comes twice in autumn. A number is an interval in hours.
+TIMINGS = st.sampled_from(["01:30", "02:30", "09:00", 5, 31])
+POLICIES = st.fixed_dictionaries(
+    {
+        "kind": st.sampled_from(["do", "remind"]),
+        "catch_up": st.sampled_from(["once", "skip"]),
+        "max_retries": st.sampled_from([0, 3]),
+        "circuit_breaker": st.sampled_from([2, 5]),
+        "repeat_unknown": st.booleans(),
+    }
+)
+JOBS = st.sampled_from(NAMES)
+
+
+def flags(timing):
+    return {"type": "daily", "time": timing} if isinstance(timing, str) else {"every": f"{timing}h"}
+
+
+def fires(timing, set_at, after, through):
+    if isinstance(timing, int):
+        return [fire for fire in range(set_at + timing * HOUR, through + 1, timing * HOUR) if fire > after]
+    found, wall = [], datetime.fromisoformat(f"2025-12-01T{timing}").replace(tzinfo=ZONE)
+    while wall.timestamp() <= through + DAY:
+        exists = wall.astimezone(UTC).astimezone(ZONE).hour == wall.hour
+        found.append(int((wall if exists else wall.replace(hour=3, minute=0)).timestamp()))
+        wall += timedelta(days=1)
+    return [fire for fire in found if after < fire <= through]
+
+
+def assert_each_once(expected, runs):
+    """A record names its first and last fire. Its others lie between, where records may interleave."""
+    named = [end for run in runs for end in {run.scheduled_at, run.last_at or run.scheduled_at}]
+    assert len(set(named)) == len(named)
+    assert set(named) <= set(expected)
+    free = sorted(set(expected) - set(named))
+    for run in sorted((run for run in runs if run.fires > 2), key=lambda run: run.last_at):
+        inside = [fire for fire in free if run.scheduled_at < fire < run.last_at][: run.fires - 2]
+        assert len(inside) == run.fires - 2
+        free = sorted(set(free) - set(inside))
+    assert (free, sum(run.fires for run in runs)) == ([], len(expected))
+
+
+class Year(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = tempfile.TemporaryDirectory()
+        self.travel = time_machine.travel(BEGIN, tick=False)
+        self.clock, self.latest = self.travel.start(), BEGIN
+        self.scheduler = Scheduler(self.folder.name)
+        self.claims, self.runs, self.timing = [], {}, {}
+        self.expected = {name: [] for name in NAMES}
+
+    @initialize(jobs=st.tuples(*[st.tuples(TIMINGS, POLICIES)] * len(NAMES)))
+    def create(self, jobs):
+        for name, (timing, policy) in zip(NAMES, jobs, strict=True):
+            self.scheduler.add(Options(name=name, task=name, timezone=ZONE.key, **flags(timing), **policy))
+            self.timing[name] = (timing, BEGIN, BEGIN)
+
+    @rule(
+        seconds=st.sampled_from([MINUTE, 31 * MINUTE, 9 * HOUR, 3 * DAY, 23 * DAY, -30, -2 * HOUR, -3 * DAY])
+    )
+    def move_clock(self, seconds):
+        self.clock.shift(seconds)
+        self.latest = max(self.latest, int(time.time()))
+
+    @rule(limit=st.sampled_from([None, 1]))
+    def claim(self, limit):
+        leased = {job.name for job in self.scheduler.history()[1] if job.run.lease_until}
+        taken = self.scheduler.claim(limit)
+        for job in taken:
+            assert job.run.claim_id not in self.claims
+            assert job.name not in leased
+            self.claims.append(job.run.claim_id)
+        self.taken = [job.run.claim_id for job in taken]
+
+    @rule(
+        gap=st.sampled_from([16 * MINUTE, 7 * HOUR, 6 * DAY]),
+        outcomes=st.lists(st.booleans(), min_size=3, max_size=6),
+    )
+    def keep_beating(self, gap, outcomes):
+        for succeeded in outcomes:
+            self.move_clock(gap)
+            self.claim(None)
+            for claim_id in self.taken:
+                self.scheduler.report(claim_id, Outcome(succeeded))
+
+    @rule(back=st.integers(1, 4), succeeded=st.booleans())
+    def report_late_or_again(self, back, succeeded):
+        for claim_id in self.claims[-back:][:1]:
+            self.scheduler.report(claim_id, Outcome(succeeded))
+
+    @rule(name=JOBS, until=st.sampled_from([None, "3h", "9d"]))
+    def pause(self, name, until):
+        self.scheduler.change(Change("pause", name, until=until))
+
+    @rule()
+    def resume(self):
+        paused = self.scheduler.snapshot().jobs("paused")
+        self.scheduler.change(*(Change("resume", job.name) for job in paused))
+
+    @rule(name=JOBS, on=st.sampled_from([None, "2d"]))
+    def skip(self, name, on):
+        with suppress(CronproError):
+            self.scheduler.change(Change("skip", name, on=on))
+
+    @rule(name=JOBS)
+    def run_now(self, name):
+        self.scheduler.change(Change("run", name))
+
+    @rule(name=JOBS, timing=TIMINGS)
+    def edit(self, name, timing):
+        if timing != self.timing[name][0]:
+            (job,) = self.scheduler.change(Change("edit", name, options=Options(**flags(timing))))
+            # Under a clock that was set back, the old schedule keeps the stretch that it had handled.
+            assert time.time() <= job.cursor <= self.latest
+            self.expected[name] += fires(*self.timing[name], job.cursor)
+            self.timing[name] = (timing, int(time.time()), job.cursor)
+
+    @invariant()
+    def no_active_job_is_stuck(self):
+        assert all(job.next_at or job.run for job in self.scheduler.snapshot().jobs("active"))
+        # The history is trimmed, so it is gathered on the way.
+        self.runs |= {run.id: run for run in self.scheduler.history()[0]}
+
+    def finish_the_year(self):
+        while time.time() < max(self.latest, BEGIN + 365 * DAY):
+            self.keep_beating(11 * DAY + HOUR, [True])
+            self.no_active_job_is_stuck()
+        end = int(time.time())
+        self.scheduler.change(*(Change("archive", name) for name in NAMES))
+        self.move_clock(DAY)
+        self.no_active_job_is_stuck()
+        for name in NAMES:
+            own = [run for run in self.runs.values() if run.job_name == name and not run.manual]
+            assert_each_once(self.expected[name] + fires(*self.timing[name], end), own)
+            assert all(run.attempts or run.reason for run in own)
+        counts = self.scheduler.stats(days=9999)
+        for status in ("success", "failed", "unknown", "missed", "skipped"):
+            assert counts[status] == sum(run.fires for run in self.runs.values() if run.status == status)
+
+    def teardown(self):
+        try:
+            if self.timing:
+                self.finish_the_year()
+        finally:
+            self.travel.stop()
+            self.folder.cleanup()
+
+
+def test_every_fire_of_a_year_is_accounted_for_once(full):
+    counts = settings(max_examples=60 if full else 3, stateful_step_count=150 if full else 60)
+    run_state_machine_as_test(Year, settings=counts)
