@@ -179,13 +179,13 @@ class Scheduler:
     def report_in(self, ledger: Ledger, claim_id: str, outcome: Outcome) -> reports.Report:
         """As `report`, within a transaction that may hold many."""
         return reports.report(
-            ledger, claim_id, outcome, lambda: self.store.following(Runs, ledger).finished()
+            ledger, claim_id, outcome, lambda: self.store.following(Runs, ledger).runs
         )
 
     def history(self, name: str | None = None) -> tuple[list[Run], list[Job]]:
         """Finished runs, newest first, and the jobs with a run open. A purged job's name still works."""
         ledger = self.snapshot()
-        runs = self.store.following(Runs, ledger).finished()[::-1]
+        runs = self.store.following(Runs, ledger).runs[::-1]
         busy = [ledger.job(raw["id"]) for raw in ledger.records.values() if "run" in raw]
         if name is None:
             return runs, busy

@@ -76,7 +76,7 @@ def _bring_forward(store: Store, ledger: Ledger, current: Ledger | None) -> None
     handled: dict[str, int] = {}
     finished = set()
     with suppress(CronproError):
-        for run in store.following(Runs, ledger).finished():
+        for run in store.following(Runs, ledger).runs:
             finished.add(run.id)
             if not run.manual:
                 handled[run.job_id] = max(handled.get(run.job_id, 0), run.last_at or run.scheduled_at)

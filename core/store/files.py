@@ -48,7 +48,7 @@ def make_folder(path: str) -> None:
         os.makedirs(path, mode=0o700, exist_ok=True)
 
 
-def write(path: str, content: bytes, mode: int = 0o600) -> None:
+def write(path: str, content: bytes | list[bytes], mode: int = 0o600) -> None:
     """Call it under the lock: the temporary file has a fixed name, so that crashes leave no litter."""
     folder, name = os.path.split(path)
     temporary = os.path.join(folder, f".{name}.tmp")
@@ -56,7 +56,7 @@ def write(path: str, content: bytes, mode: int = 0o600) -> None:
     with explained(path):
         try:
             with open(temporary, "wb", opener=lambda target, flags: os.open(target, flags, mode)) as file:
-                file.write(content)
+                file.writelines([content] if isinstance(content, bytes) else content)
                 file.flush()
                 os.fsync(file.fileno())
             _patiently(lambda: os.replace(temporary, path))

@@ -5,9 +5,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated, Any, ClassVar, Self
+from functools import reduce
+from typing import ClassVar, Self
+from zlib import crc32
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from cronpro.core.jobs import Record, Run
@@ -18,6 +20,12 @@ from cronpro.core.store.ledger import Entry
 RUNS_PER_JOB = 100
 RUNS_IN_ALL = 5_000
 _HOURLY_FOR = 35 * DAY
+_END = b"]}\n"
+
+
+def _through(head: bytes) -> int:
+    found = re.match(rb'{"version":%d,"through":(\d+),' % files.FORMAT, head)
+    return int(found[1]) if found else 0
 
 
 class Follower(Record):
@@ -40,8 +48,7 @@ class Follower(Record):
     def reached(cls, folder: str) -> int:
         """`through`, from the file's first bytes alone; 0 if they are not as `save` wrote them."""
         with suppress(OSError), open(os.path.join(folder, cls.FILE), "rb") as file:
-            if head := re.match(rb'{"version":%d,"through":(\d+),' % files.FORMAT, file.read(64)):
-                return int(head[1])
+            return _through(file.read(64))
         return 0
 
     def follow(self, journal: Sequence[Entry]) -> bool:
@@ -53,37 +60,67 @@ class Follower(Record):
         return bool(fresh)
 
     def save(self, folder: str) -> None:
-        files.write(os.path.join(folder, self.FILE), to_json(dict(self)))
+        files.write(os.path.join(folder, self.FILE), to_json(dict(self)) + b"\n")
 
     def _take(self, entries: Sequence[Entry]) -> None:
         raise NotImplementedError
 
 
-def _checked(raw: object) -> object:
-    Run.model_validate(raw)
-    return raw
+class _RunsDocument(Follower):
+    FILE = "runs.json"
+
+    checksum: int = 0
+    runs: list[Run] = Field(default_factory=list)
 
 
 class Runs(Follower):
-    """Oldest first. They stay plain JSON, at a quarter of the memory, which a runner would never get back."""
+    """One run a line, oldest first, under a checksum.
 
-    FILE = "runs.json"
+    While that holds, a commit moves lines without parsing them: a runner would never get the memory back.
+    """
 
-    runs: list[Annotated[Any, AfterValidator(_checked)]] = Field(default_factory=list)
+    FILE = _RunsDocument.FILE
 
-    def finished(self) -> list[Run]:
-        return list(map(Run.model_validate, self.runs))
+    lines: list[bytes] = Field(default_factory=list)
+
+    @property
+    def runs(self) -> list[Run]:
+        return [Run.model_validate_json(line[:-2]) for line in self.lines]
+
+    @classmethod
+    def load(cls, folder: str) -> Self:
+        with suppress(OSError, ValueError), open(os.path.join(folder, cls.FILE), "rb") as file:
+            head, *lines, last, end = file
+            found = cls.model_construct(through=_through(head), lines=[*lines, last[:-1] + b",\n"])
+            if (head, end) == (found._head(), _END):
+                return found
+        document = _RunsDocument.load(folder)
+        return cls(through=document.through, lines=list(map(_line, document.runs)))
+
+    def save(self, folder: str) -> None:
+        last = [line[:-2] + b"\n" for line in self.lines[-1:]]
+        files.write(os.path.join(folder, self.FILE), [self._head(), *self.lines[:-1], *last, _END])
+
+    def _head(self) -> bytes:
+        checksum = reduce(lambda total, line: crc32(line, total), self.lines, 0)
+        return b'{"version":%d,"through":%d,"checksum":%d,"runs":[\n' % (self.version, self.through, checksum)
 
     def _take(self, entries: Sequence[Entry]) -> None:
-        fresh = (entry.run.model_dump(exclude_defaults=True) for entry in entries)
-        by_id = {run["id"]: run for run in (*self.runs, *fresh)}
-        seen: Counter[str] = Counter()
+        # A line starts with the run's id and its job's. Within a JSON string, a quote is always escaped.
+        lines = (*self.lines, *(_line(entry.run) for entry in entries))
+        by_ids = {line[: line.index(b',"job_name":')]: line for line in lines}
+        seen: Counter[bytes] = Counter()
         kept = []
-        for run in reversed(by_id.values()):
-            seen[run["job_id"]] += 1
-            if seen[run["job_id"]] <= RUNS_PER_JOB:
-                kept.append(run)
-        self.runs = kept[:RUNS_IN_ALL][::-1]
+        for ids, line in reversed(by_ids.items()):
+            job = ids.partition(b',"job_id":')[2]
+            seen[job] += 1
+            if seen[job] <= RUNS_PER_JOB:
+                kept.append(line)
+        self.lines = kept[:RUNS_IN_ALL][::-1]
+
+
+def _line(run: Run) -> bytes:
+    return run.model_dump_json(exclude_defaults=True).encode() + b",\n"
 
 
 class Stats(Follower):
