@@ -1,13 +1,48 @@
+"""The manual's commands and code, run as a reader would run them."""
+
+import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 
 import pytest
 from skills_ref import validate
 
 from cronpro.cli import app
 from cronpro.cli.call import Call
-from harness import ROOT
+from harness import PROGRAM, ROOT, process, python
+
+PAGES = [
+    "README.md",
+    "README.zh-CN.md",
+    "SKILL.md",
+    *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md"))),
+]
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.MULTILINE | re.DOTALL
+    )
+
+
+def commands(page):
+    """Each with its here-document, if it has one."""
+    pattern = r"^cronpro .*<<'(\w+)'\n(?s:.*?)\n\1$|^cronpro .*"
+    return [found[0] for found in re.finditer(pattern, "".join(blocks(page, "sh")), re.MULTILINE)]
+
+
+def shell(line, folder):
+    # A real service would outlive the test, in the session of whoever ran it.
+    line = line.replace("cronpro service", "cronpro service --print")
+    environment = dict(os.environ, PATH=os.pathsep.join([os.path.dirname(PROGRAM), os.environ["PATH"]]))
+    return subprocess.run(
+        ["sh", "-c", line], cwd=folder, env=environment, input="", capture_output=True, encoding="utf-8"
+    )
 
 
 def test_the_skill_is_valid(tmp_path):
@@ -17,13 +52,62 @@ def test_the_skill_is_valid(tmp_path):
     assert validate(folder) == []
 
 
-@pytest.mark.parametrize("page", ["SKILL.md", "README.md", "README.zh-CN.md", "docs/commands.md"])
-def test_every_command_shown_is_one_that_exists(page):
-    lines = re.findall(r"^(?:\$ )?cronpro (.*)", (ROOT / page).read_text("utf-8"), re.MULTILINE)
-    assert lines
+@posix
+def test_every_command_in_the_skill_runs(tmp_path):
+    def reply(*words):
+        return json.loads(process(*words, "--json").stdout)
+
+    def claimed():
+        reply("run", "chore")
+        return next(run["id"] for run in reply("claim")["runs"] if run["job"] == "chore")
+
+    def job():
+        return reply("add", "--name", "chore", "--every", "1d", "--task", "chore")["jobs"][0]["name"]
+
+    def draft(line):
+        needs = {"--pick": "every day at 3 stretch", "--answer": "every day at 7pm", "": "daily at 8pm read"}
+        return reply("say", next(words for flag, words in needs.items() if flag in line))["draft"]
+
+    lines = commands("SKILL.md")
+    assert len(lines) == len(re.findall("^cronpro ", (ROOT / "SKILL.md").read_text("utf-8"), re.MULTILINE))
     for line in lines:
-        name, *rest = shlex.split(line.partition(" <<")[0], comments=True)
+        if "DRAFT" in line:
+            line = line.replace("DRAFT", draft(line))
+        if "RUN_ID" in line:
+            job()
+            line = line.replace("RUN_ID", claimed())
+        if line.startswith("cronpro edit NAME"):
+            job()
+        answer = json.loads(shell(line.replace("NAME", "chore"), tmp_path).stdout)
+        assert answer["status"] == ("confirm" if " say " in line else "ok"), (line, answer)
+
+
+@posix
+@pytest.mark.parametrize("page", ["README.md", "README.zh-CN.md", "docs/recipes.md"])
+def test_the_examples_run_in_order(page, tmp_path):
+    process("timezone", "Asia/Shanghai")
+    process("config", "desktop", "off")
+    (tmp_path / "notes").mkdir()
+    for line in commands(page):
+        result = shell(line.replace("cronpro say", "cronpro say --yes"), tmp_path)
+        # No runner was really started, and `status` says so.
+        assert result.returncode == (1 if line == "cronpro status" else 0), (line, result)
+    assert (tmp_path / ("jobs-export.json" if "recipes" in page else "notes.tgz")).exists()
+
+
+@pytest.mark.parametrize("code", blocks("docs/python.md", "python"), ids=["parse", "scheduler"])
+def test_the_python_examples_run(code):
+    result = python(code)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_command_and_link_shown_exists(page):
+    for line in commands(page):
+        name, *rest = shlex.split(re.split(" [<>|]", line)[0], comments=True)
         app.parser_for(name, Call(as_json=False)).parse_intermixed_args(rest)
+    for target in re.findall(r"\]\((?!http)([^)#]+)", (ROOT / page).read_text("utf-8")):
+        assert ((ROOT / page).parent / target).exists(), target
 
 
 def test_ci_runs_the_readme_test_command():

@@ -47,6 +47,12 @@ def test_it_runs_say_and_adds_one_top_level_name(source, tmp_path):
         result = process("say", words, "--yes", "--timezone", "UTC", "--json", program=program, cwd=tmp_path)
         assert json.loads(result.stdout)["jobs"][0]["task"] == task
 
+    assert "complete -F" in process("completion", "bash", program=program).stdout
+    assert "BEGIN:VEVENT" in process("export", "--format", "ics", program=program).stdout
+    assert '".[mcp]"' in process("mcp", program=program).stderr
+    process("skill", "install", "--dir", str(tmp_path), program=program)
+    assert (tmp_path / "cronpro" / "SKILL.md").read_text("utf-8").startswith("---\nname: cronpro\n")
+
     (record,) = Path(paths["purelib"]).glob("cronpro-*.dist-info/RECORD")
     installed = [line.partition(",")[0] for line in record.read_text("utf-8").splitlines()]
     assert {path.partition("/")[0] for path in installed} - {"..", record.parent.name} == {"cronpro"}

@@ -34,6 +34,8 @@ def read(scheduler: Scheduler, content: bytes, timezone: str | None, system: boo
         )
         raise refusal([Text("The file is over the limit of 10 MB.", "文件超过了 10 MB 的上限。")], hint)
     content = content.removeprefix(BOM_UTF8)
+    if not content.strip():
+        raise refusal([Text("The file is empty.", "文件是空的。")])
     if content.lstrip().startswith((b"{", b"[")):
         if timezone or system:
             raise values.usage(

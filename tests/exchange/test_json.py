@@ -83,6 +83,7 @@ def test_handlers_and_notification_urls_travel_neither_way(cronpro, exported, mo
         (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
         (lambda text: text.replace("0 3 * * 7", "0 33 * * 7"), "jobs.2.schedule"),
         (lambda text: text.replace('"name":"poll"', '"name":"-x"'), "jobs.1.name"),
+        (lambda text: "", "empty"),
         (lambda text: "[]", "not a cronpro export"),
     ],
 )
