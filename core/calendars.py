@@ -115,5 +115,5 @@ def published_through(code: str) -> int | None:
     """The last year whose days off have been announced; None for a calendar that rules alone decide."""
     if code not in _ANNOUNCED_YEARLY:
         return None
-    last: int = max(_open(_ANNOUNCED_YEARLY[code]).special_public_holidays)  # type: ignore[attr-defined]
+    last: int = max(_open(_ANNOUNCED_YEARLY[code]).special_public_holidays)
     return last

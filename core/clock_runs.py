@@ -36,7 +36,7 @@ def as_runs(values: Sequence[int]) -> list[range]:
 
 
 def at_clocks(day: date, clocks: Sequence[range], tz: tzinfo, *, fixed: bool) -> list[range]:
-    """Fixed times fire once whatever the clock does. Others fire whenever the clock shows them, as in cron."""
+    """Fixed times fire once whatever the clock does. Others fire whenever it shows them, as in cron."""
     midnight = _steady_midnight(day, tz)
     if midnight is not None:
         return [range(midnight + run.start, midnight + run.stop, run.step) for run in clocks]

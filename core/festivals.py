@@ -43,9 +43,10 @@ def _term(index: int) -> DateInYear:
 
 
 _TERMS = (
-    "xiaohan 小寒, dahan 大寒, lichun 立春, yushui 雨水, jingzhe 惊蛰, chunfen 春分, qingming 清明, guyu 谷雨, "
-    "lixia 立夏, xiaoman 小满, mangzhong 芒种, xiazhi 夏至, xiaoshu 小暑, dashu 大暑, liqiu 立秋, chushu 处暑, "
-    "bailu 白露, qiufen 秋分, hanlu 寒露, shuangjiang 霜降, lidong 立冬, xiaoxue 小雪, daxue 大雪, dongzhi 冬至"
+    "xiaohan 小寒, dahan 大寒, lichun 立春, yushui 雨水, jingzhe 惊蛰, chunfen 春分, "
+    "qingming 清明, guyu 谷雨, lixia 立夏, xiaoman 小满, mangzhong 芒种, xiazhi 夏至, "
+    "xiaoshu 小暑, dashu 大暑, liqiu 立秋, chushu 处暑, bailu 白露, qiufen 秋分, "
+    "hanlu 寒露, shuangjiang 霜降, lidong 立冬, xiaoxue 小雪, daxue 大雪, dongzhi 冬至"
 )
 
 FESTIVALS: dict[str, Festival] = {
@@ -72,13 +73,13 @@ FESTIVALS: dict[str, Festival] = {
         ("christmas", "Christmas Day", "圣诞节", _fixed(12, 25)),
         ("boxing", "Boxing Day", "节礼日", _fixed(12, 26)),
         ("new_year_eve", "New Year's Eve", "跨年夜", _fixed(12, 31)),
-        ("mother", "Mother's Day", "母亲节", _weekday_from(5, 8, 6)),
+        ("mother", "US Mother's Day", "母亲节", _weekday_from(5, 8, 6)),
         ("mothering", "Mothering Sunday", "英国母亲节", _easter(-21)),
         ("memorial", "Memorial Day", "阵亡将士纪念日", _weekday_from(5, 25, 0)),
-        ("father", "Father's Day", "父亲节", _weekday_from(6, 15, 6)),
-        ("us_labor", "Labor Day", "美国劳工节", _weekday_from(9, 1, 0)),
+        ("father", "US Father's Day", "国际父亲节", _weekday_from(6, 15, 6)),
+        ("us_labor", "US Labor Day", "美国劳工节", _weekday_from(9, 1, 0)),
         ("canadian_thanksgiving", "Canadian Thanksgiving", "加拿大感恩节", _weekday_from(10, 8, 0)),
-        ("thanksgiving", "Thanksgiving", "感恩节", _weekday_from(11, 22, 3)),
+        ("thanksgiving", "US Thanksgiving", "感恩节", _weekday_from(11, 22, 3)),
         ("black_friday", "Black Friday", "黑色星期五", _weekday_from(11, 23, 4)),
         ("good_friday", "Good Friday", "耶稣受难日", _easter(-2)),
         ("easter", "Easter Sunday", "复活节", _easter(0)),

@@ -74,5 +74,6 @@ def compiled(language: str) -> Language:
     seen: set[int] = set()
     for rule in rules.values():
         for terminal in _terminals(rule, seen):
-            terminal.re = regex.compile(f"(?:{_spaced(terminal.re.pattern)}){_EDGE} *+")
+            pattern = f"(?:{_spaced(terminal.re.pattern)}){_EDGE} *+"
+            terminal.re = regex.compile(pattern)  # type: ignore[assignment]
     return Language(rules["clause"], rules["follower"], _words(dict.fromkeys([language, "en"])))

@@ -55,7 +55,7 @@ class Clause(NamedTuple):
 
 COUNTED_DAYS = ("workday", "trading", "weekday", "match")
 
-TIME = frozenset({"clock", "window", "business"})
+TIME = frozenset({"clock", "sametime", "window", "business"})
 PACED = frozenset({"interval", "past"})
 TIMING = TIME | PACED | {"parts"}
 DAY = frozenset({"weekdays", "monthdays", "nth", "kind", "festival", "offset", "numeric", "stamp", "edge"})

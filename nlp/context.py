@@ -62,7 +62,7 @@ class Context:
         if choices and (pick := pick or next(self._picks, None)) and pick <= len(choices):
             self._answers[code, extent] = pick
             return choices[pick - 1][1]
-        self.ask(code, question, extent, [label for label, _ in choices])
+        return self.ask(code, question, extent, [label for label, _ in choices])
 
     def ask(self, code: str, question: Text, extent: Extent | None, choices: Sequence[Text] = ()) -> NoReturn:
         """A free answer takes the place of the words at `extent`; with none, it is added."""

@@ -17,7 +17,7 @@ Combine = Callable[[Facts, Node], Facts]
 _NUMERIC = {"n", "hour", "minute", "second", "year", "month", "monthday", "first", "other", "frequency"}
 _PLURAL = {"weekday", "month", "monthday", "part"}
 _CLOCK_SLOTS = {"hour", "minute", "second", "half", "parts", "exact", "short", "nextday", "fold", "compact"}
-_SECONDS = {"tiny": Fraction(1, 1000), "second": 1, "minute": MINUTE, "hour": HOUR}
+_SECONDS: dict[str, Fraction | int] = {"tiny": Fraction(1, 1000), "second": 1, "minute": MINUTE, "hour": HOUR}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14} | dict.fromkeys(COUNTED_DAYS, 1)
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _SIZES = [*_SECONDS, *_DAYS, *_MONTHS]
@@ -87,9 +87,9 @@ def _past(facts: Facts, node: Node) -> Facts:
 
 
 def _one_span(amount: Fraction | int, unit: str) -> Span:
-    months, rest = divmod(amount * _MONTHS.get(unit, 0), 1)
-    days, rest = divmod(amount * _DAYS.get(unit, 0) + rest * 30, 1)
-    return Span(unit, int(months), int(days), int(amount * _SECONDS.get(unit, 0) + rest * DAY))
+    months = amount * _MONTHS.get(unit, 0)
+    days = amount * _DAYS.get(unit, 0) + months % 1 * 30
+    return Span(unit, int(months), int(days), int(amount * _SECONDS.get(unit, 0) + days % 1 * DAY))
 
 
 def _spans(facts: Facts, node: Node) -> Facts:
@@ -101,8 +101,8 @@ def _spans(facts: Facts, node: Node) -> Facts:
             amounts.append(fact.value)
         elif fact.slot == "unit":
             units.append(fact.value)
-        elif fact.slot == "andhalf" and amounts:
-            amounts[-1] += Fraction(1, 2)
+        elif fact.slot == "quarters" and amounts:
+            amounts[-1] += Fraction(fact.value, 4)
     spans: list[Span] = []
     for index, (amount, unit) in enumerate(zip(amounts, units, strict=False)):
         span = _one_span(amount, unit)
@@ -111,7 +111,7 @@ def _spans(facts: Facts, node: Node) -> Facts:
             span = spans.pop()
             span = Span(span.unit, span.months + months, span.days + days, span.seconds + seconds)
         spans.append(span)
-    return _with(facts, {"n", "unit", "andhalf"}, node, "span", *spans)
+    return _with(facts, {"n", "unit", "quarters"}, node, "span", *spans)
 
 
 def _spans_as(slot: str, facts: Facts, node: Node) -> Facts:
@@ -194,6 +194,10 @@ def _numeric_date(facts: Facts, node: Node) -> Facts:
     return _with(facts, {"first", "other"}, node, "numeric", *pairs)
 
 
+def _habit(facts: Facts, node: Node) -> Facts:
+    return _with(facts, set(), node, "habit", 1)
+
+
 def _count(facts: Facts, node: Node) -> Facts:
     return _with(facts, {"n"}, node, "count", *map(int, values(facts, "n")))
 
@@ -220,10 +224,11 @@ _RULES: dict[str, Combine] = {
     **dict.fromkeys(["monthdays", "days_first", "unmarked_days", "lunar_days", "first_day"], _days_of_month),
     **dict.fromkeys(["months", "lunar_months"], _months),
     **dict.fromkeys(["rank", "last_day"], _rank),
-    **dict.fromkeys(["ranked_days", "dated_days", "ranked_in_month", "ranked_week"], _ranked),
+    **dict.fromkeys(["ranked_days", "dated_days", "ranked_in_month", "ranked_week", "lunar_date"], _ranked),
     **dict.fromkeys(["start", "range_start", "range_first"], partial(_nested, "start")),
     **dict.fromkeys(["until", "range_end", "range_last"], partial(_nested, "until")),
     "window": _window,
+    "kind_name": _habit,
     "clock_grid": _grid,
     "weekdays": partial(_listed, "weekdays", {"weekdays"}, range(7)),
     "part_list": _parts,

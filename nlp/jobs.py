@@ -80,8 +80,9 @@ def _check_is_request(segment: Segment, task: Task, sentence: Sentence, context:
     if not task.pieces:
         return
     start = task.pieces[0][0]
+    cued = any(cue.start < start or not sentence.text[start].isascii() for cue in sentence.cues)
     opens = not any(used < start for used, _ in segment.used) or not sentence.text[start].isascii()
     asks = sentence.at("inquiry", start) and not segment.slots & REPEATING and not sentence.at("favour", 0)
-    if opens and not sentence.cues and (asks or sentence.at("negation", start)):
+    if opens and not cued and (asks or sentence.at("negation", start)):
         question = Text("Should this be scheduled as a job?", "要把这句话设为定时任务吗？")
         context.choose("not_a_request", question, [(Text("yes, schedule it", "是，设为任务"), None)], None)

@@ -1,4 +1,4 @@
-"""The value of a number as the grammar matched it: 42, 1.5, forty-two, twenty-first, 四十二, 廿五, 二〇二七."""
+"""The value of a number as the grammar matched it: 1.5, forty-two, twenty-first, 四十二, 廿五, 二〇二七."""
 
 import re
 from fractions import Fraction

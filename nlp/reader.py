@@ -132,7 +132,7 @@ def answer(utterance: Utterance, question: Question, reply: int | str) -> Uttera
 def _with_reply(text: str, question: Question, reply: str) -> str:
     if question.span:
         start, end = question.span
-        return f"{text[:start]}{reply}{' ' * text[end : end + 1].isascii() * text[end : end + 1].isalnum()}{text[end:]}"
+        return f"{text[:start]}{reply}{text[end:]}"
     if question.code == "which_job":
         return f"{text} {reply}"
     # "At 5" and "5" are the same answer.

@@ -20,13 +20,15 @@ _JOINED_BEFORE = re.compile(
 _JOINED_AFTER = re.compile(r"[%\\=]|[-/](?=[a-z]{2})")
 # Other facts stand for their whole clause.
 _OWN_EXTENT = {"clock", "start", "until"}
+# "Working days" repeat; "the next working day" does not.
+_ONCE = {"which", "period"}
 _PLACE_TIME = re.compile(r"[ ,(]*(?:in )?([a-z]{3,}(?: [a-z]{3,}){0,2}?) time(?: ?zone)?\b")
 
 
 def clauses_in(text: str) -> list[Clause]:
     """Left to right, each as long as its rule reaches. `text` is normalised and masked."""
     grammars = [load("zh"), load("en")] if has_chinese(text) else [load("en")]
-    memo: defaultdict[int, dict[int, Any]] = defaultdict(dict)
+    memo: Any = defaultdict(dict)
     failure = ParseError(text)
     found: list[Clause] = []
     position = 0
@@ -46,6 +48,8 @@ def clauses_in(text: str) -> list[Clause]:
                 fact if fact.slot in _OWN_EXTENT else Fact(fact.slot, fact.value, at, end)
                 for fact in facts_of(node)
             )
+            if slots_of(facts) & _ONCE:
+                facts = tuple(fact for fact in facts if fact.slot != "habit")
             if facts:
                 found.append(Clause(facts, slots_of(facts), at, end))
                 position = end

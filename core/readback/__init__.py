@@ -8,7 +8,7 @@ def describe(schedule: Schedule, language: Language, *, home: str | None = None,
     """Names the zone unless it is `home`. `brief` leaves out the moment that a repeat counts from."""
     from cronpro.core.readback import chinese, english
 
-    words = (chinese if language == "zh" else english).describe(schedule, brief)
+    words = (chinese.describe if language == "zh" else english.describe)(schedule, brief)
     if schedule.timezone == home:
         return words
     return f"{words}（{schedule.timezone}）" if language == "zh" else f"{words} ({schedule.timezone})"

@@ -39,11 +39,13 @@ _CALENDARS = {"CN": "中国", "US": "美国", "GB-ENG": "英国", "XSHG": "A股"
 
 def describe(schedule: Schedule, brief: bool) -> str:
     pieces = ["，以及".join(_rule(rule, schedule) for rule in schedule.rules)]
-    if start := parts.starting(schedule, brief):
+    if day := parts.only_day(schedule):
+        pieces = [f"{day_text(day)} {pieces[0].removeprefix('每天 ')}"]
+    elif start := parts.starting(schedule, brief):
         pieces.append(f"从{_bound(start, schedule)}开始")
     if schedule.count:
         pieces.append(f"共{schedule.count}次")
-    elif end := schedule.end or schedule.last_day:
+    elif not day and (end := schedule.end or schedule.last_day):
         pieces.append(f"到{_bound(end, schedule)}为止")
     pieces.extend(f"{_exclusion(exclusion)}除外" for exclusion in schedule.exceptions)
     return "，".join(pieces)

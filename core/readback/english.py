@@ -36,11 +36,13 @@ _KINDS = {
 
 def describe(schedule: Schedule, brief: bool) -> str:
     pieces = [" and ".join(_rule(rule, schedule) for rule in schedule.rules)]
-    if start := parts.starting(schedule, brief):
+    if day := parts.only_day(schedule):
+        pieces = [f"on {day_text(day)}, {pieces[0].removeprefix('every day, ')}"]
+    elif start := parts.starting(schedule, brief):
         pieces.append(f"starting {_bound(start, schedule)}")
     if schedule.count:
         pieces.append(f"{_counted(schedule.count, 'time')} in total")
-    elif end := schedule.end or schedule.last_day:
+    elif not day and (end := schedule.end or schedule.last_day):
         pieces.append(f"until {_bound(end, schedule)}")
     pieces.extend(f"except {_exclusion(exclusion)}" for exclusion in schedule.exceptions)
     return ", ".join(pieces)
@@ -159,7 +161,7 @@ def _unshifted(days: Days) -> str:
             words = [f"{step} on {_weekdays(days)}" if step else f"every {_weekdays(days)}", *only]
         else:
             words = [step, *only] if step else [f"every {_kind(days)}"]
-        return " ".join(words + ([f"in {_months(days)}"] if days.months else []))
+        return " ".join(words + ([f"in {_months(days)} every year"] if days.months else []))
     if days.months:
         words = [f"{step or 'every year'} on {named} of {_months(days)}"]
     else:

@@ -46,6 +46,15 @@ def is_every_day(each: Days) -> bool:
     )
 
 
+def only_day(schedule: Schedule) -> date | None:
+    """The one day on which a lone window runs."""
+    rule, *others = schedule.rules
+    lone = not others and isinstance(rule, OnDays) and rule.window and is_every_day(rule.days)
+    return (
+        schedule.first_day if lone and schedule.first_day == schedule.last_day and not schedule.end else None
+    )
+
+
 def starting(schedule: Schedule, brief: bool) -> date | datetime | None:
     """The day or moment to name as the start, which also fixes what a repeat counts from."""
     if not brief:

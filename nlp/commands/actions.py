@@ -98,7 +98,7 @@ def _action(
 
 
 def _as_timing(fact: Fact, command: Command, sentence: Sentence) -> list[Fact]:
-    """In 改到周五 and "postpone until Friday" the word for "until" is the command's. "By an hour" moves it."""
+    """In 改到周五 and "postpone until Friday", "until" is the command's word. "By an hour" moves it."""
     if fact.slot == "until" and command.timing and fact is command.timing[0]:
         return list(fact.value)
     if fact.slot in ("lasting", "amount"):
@@ -153,8 +153,8 @@ def _skipped(facts: list[Fact], job: KnownJob, sentence: Sentence, context: Cont
         found = [fire for fire in found if not weekdays or fire.weekday() in weekdays[0]]
     elif repeating := next((fact for fact in facts if fact.slot == "repeat"), None):
         hint = Text(
-            f'To leave days out for good: cronpro edit {job.name} "except Fridays".',
-            f"要长期排除某些天：cronpro edit {job.name} “周五除外”。",
+            f'To leave days out for good, edit {job.name} with "except Fridays".',
+            f"要长期排除某些天，请用“周五除外”修改 {job.name}。",
         )
         context.refuse(
             "unsupported", Text("A skip is for single fires.", "跳过只针对单次执行。"), repeating.extent, hint

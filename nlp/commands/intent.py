@@ -47,14 +47,14 @@ class _Recogniser:
     ) -> None:
         self.sentence, self.names_job, self.context = sentence, names_job, context
         self.phrases = phrases
-        words = blanked(sentence.said, [phrase.extent for phrase in phrases])
+        words = blanked(sentence.said, [(each.start, each.end) for each in [*phrases, *sentence.lengths]])
         self.end = len(words)
         while (closer := sentence.before("filler_behind", self.end, words)) and closer[0]:
             self.end = closer.start()
         self.words = words[: self.end].ljust(len(words))
         self.start = sentence.skip(0, len(words), ("filler", "connective", "wish"), sentence.said)
         self.opening = sentence.skip(self.start, len(words), ("filler", "connective", "wish"), self.words)
-        self.free = [phrase for phrase in phrases if phrase.is_clear and phrase.slots & ANCHORS]
+        self.free = [each for each in phrases if each.is_clear and each.slots & ANCHORS - {"vague"}]
         self.leading = [
             each for each in self.free if each.start <= self.opening or (each.chinese and each.leads)
         ]
@@ -68,9 +68,7 @@ class _Recogniser:
         lengths = [phrase_of([clause], Hold.BOUND, self.sentence) for clause in self.sentence.lengths]
         if intent == "reschedule" and timing is None and lengths:
             timing = lengths.pop()
-        blanks = [each.extent for each in [*lengths, *filter(None, [timing])]] + (
-            [verb.span()] if verb else []
-        )
+        blanks = [each.extent for each in filter(None, [timing])] + ([verb.span()] if verb else [])
         facts = [
             fact for phrase in [*self.phrases, *lengths] if phrase is not timing for fact in phrase.facts
         ]
@@ -83,6 +81,10 @@ class _Recogniser:
         sentence = self.sentence
         verb = sentence.at("verb", self.start, sentence.said) or sentence.at("verb", self.opening, self.words)
         behind = sentence.before("verb_behind", self.end, self.words)
+        pause = sentence.part_end(self.opening)
+        if not (behind or any(phrase.start > pause and phrase.slots & _SCHEDULING for phrase in self.free)):
+            # 日报先停一下，回头再说
+            behind = sentence.before("verb_behind", pause, self.words)
         if not self._asks_for_a_reminder(verb, behind):
             if command := self._leaving_out() or self._moving(verb):
                 return command
@@ -94,7 +96,10 @@ class _Recogniser:
 
     def _asks_for_a_reminder(self, verb: "Match[str] | None", behind: "Match[str] | None") -> bool:
         """ "Remind me to cancel the trial" is a job, whatever follows."""
-        cue = next((cue for cue in self.sentence.cues if cue.of_me), None)
+        opens = behind is not None and bool(self.free)
+        cue = next(
+            (cue for cue in self.sentence.cues if cue.of_me or (opens and cue.start <= self.start)), None
+        )
         if cue is None or any(found and found.start() <= cue.start for found in (verb, behind)):
             return False
         # 每天提醒我喝水那个取消掉
@@ -126,8 +131,11 @@ class _Recogniser:
         moves = verb is not None and verb["reschedule"] is not None
         if timing and not timing[1][0].isascii() and (moves or not timing[1]["bare"]):
             # 明天9点把会议改到周五 is a job: its own time comes before 把.
+            own_time = [each for each in self.leading if each.slots & TIMING and each is not timing[0]]
             is_job = any(
-                each.slots & TIMING and each.start < sentence.text.find("把") for each in self.leading
+                each.start < sentence.text.find("把")
+                or not (each.slots & REPEATING or self._find("job_noun"))
+                for each in own_time
             )
             command = self._command("reschedule", timing[1], timing[0])
             return (
@@ -144,14 +152,14 @@ class _Recogniser:
             )
             if shifts and closes and not self.leading and sentence.has_task(0, last.start):
                 return self._command("reschedule", timing=last)
-        if not (verb and moves) or self.leading:
-            return None
         noun = self._find("job_noun")
+        if not (moves or (noun and noun["sure"] and "instead" in self.words)) or self.leading:
+            return None
         if timing or shifts:
             return self._command("reschedule", verb, timing[0] if timing else last)
         if last and len(self.phrases) > 1 and sentence.before("old_timing_behind", last.start):
             return self._command("reschedule", verb, self.phrases[-2])
-        if verb["sure"] or (noun and noun["sure"]) or "instead" in self.words:
+        if (verb and verb["sure"]) or (noun and noun["sure"]) or "instead" in self.words:
             return self._command(
                 "reschedule",
                 verb,

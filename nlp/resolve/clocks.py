@@ -39,8 +39,8 @@ class Setting(NamedTuple):
     """What settles an hour said with no am or pm.
 
     `soonest` is for a one-off today or with no day. `previous` is the time of the job said just before on
-    the same day, and `nearby` one said for another day of this job. With `keeps_half`, as when a job is moved,
-    the reading closest to `nearby` is taken from further off.
+    the same day, and `nearby` one said for another day of this job. With `keeps_half`, as when a job is
+    moved, the reading closest to `nearby` is taken from further off.
     """
 
     routine: str | None = None

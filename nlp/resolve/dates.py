@@ -131,11 +131,10 @@ def _matching(spec: DaySpec, first: date, last: date) -> Iterator[date]:
 def _alternatives(spec: DaySpec) -> list[DaySpec]:
     """Each day of a list, by itself."""
     lists = (spec.weekdays, spec.months, spec.monthdays, spec.nth)
+    singles: list[list[tuple[int, ...]]] = [[(item,) for item in each] for each in lists]
     return [
         replace(spec, weekdays=weekdays, months=months, monthdays=monthdays, nth=nth)
-        for weekdays, months, monthdays, nth in product(
-            *([(item,) for item in each] or [()] for each in lists)
-        )
+        for weekdays, months, monthdays, nth in product(*(each or [()] for each in singles))
     ]
 
 

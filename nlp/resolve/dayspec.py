@@ -80,7 +80,9 @@ def gathered(facts: Sequence[Fact], context: Context) -> DaySpec:
     said: dict[str, Fact] = {}
     spec = DaySpec(extent_of(fact for fact in facts if fact.slot in _ABOUT_DAYS))
     for fact in facts:
-        if fact.slot in _LISTS:
+        if fact.slot == "weekdays" and spec.weekend and set(fact.value) < set(spec.weekdays):
+            spec.weekdays, spec.weekend = fact.value, False  # "This weekend, on Saturday"
+        elif fact.slot in _LISTS:
             setattr(spec, fact.slot, tuple(dict.fromkeys(getattr(spec, fact.slot) + fact.value)))
         elif fact.slot in _FIELDS:
             setattr(spec, fact.slot, fact.value)

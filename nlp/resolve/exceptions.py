@@ -1,5 +1,6 @@
 """What a repeat leaves out."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -26,7 +27,8 @@ def exclusions_of(fact: Fact, context: Context) -> list[Exclusion]:
     terms.share_periods(items)
     found = []
     for item in items:
-        for hours in _hours(item, context) or [None]:
+        stretches: Sequence[Hours | None] = _hours(item, context)
+        for hours in stretches or [None]:
             found += [
                 exclusion.model_copy(update={"hours": hours}) for exclusion in _days(item, hours, context)
             ]

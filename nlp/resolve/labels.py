@@ -1,5 +1,6 @@
 """Days and times as they are offered in a question."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from cronpro.core.errors import Text
@@ -35,6 +36,6 @@ def of_clock(seconds: int) -> Text:
     return Text(f"{digits} ({english})", f"{chinese} {digits}")
 
 
-def of_clocks(clocks: tuple[int, ...]) -> Text:
+def of_clocks(clocks: Sequence[int]) -> Text:
     digits = [clock_text(seconds % DAY) for seconds in clocks]
     return Text(", ".join(digits), "、".join(digits))

@@ -10,7 +10,7 @@ from cronpro.core.schedule import (
     Days,
     Rule,
 )
-from cronpro.nlp.clauses import Fact, slots_of, values
+from cronpro.nlp.clauses import PACED, Fact, first, slots_of, values
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import clocks, dates
 from cronpro.nlp.resolve.clocks import Setting
@@ -25,13 +25,15 @@ BUSINESS_HOURS = (9 * HOUR, 18 * HOUR)
 class Plan:
     """A job's rules so far, and what the job as a whole tells each term.
 
-    `repeats` is set by a bound that only a repeat can have. `stretches` hold, for each repeat, the days to
-    which its own words confine it: "every day next week".
+    `started` marks a start that was said, and `repeats` a bound that only a repeat can have. `led` marks a
+    lead of less than a day. `stretches` hold, for each repeat, the days to which its own words confine it:
+    "every day next week".
     """
 
     setting: Setting
     start_day: date
     start: int | None = None
+    started: bool = False
     repeats: bool = False
     led: bool = False
     rules: list[Rule] = field(default_factory=list)
@@ -47,11 +49,12 @@ def is_repeat(spec: DaySpec, term: Term, plan: Plan, context: Context) -> bool:
     words = context.words(spec.extent)
     if plan.repeats or (spec.habit and not spec.months) or (spec.kind and not spec.nth):
         return True
+    whole_weekend = spec.weekdays == (5, 6) or (len(spec.weekdays) == 2 and bool(slots_of(term) & PACED))
     timed = bool(slots_of(term) & {"clock", "interval", "past"})
-    if len(spec.months) > 2 or (not spec.monthdays and (len(spec.weekdays) > 2 or (spec.weekend and timed))):
+    if len(spec.months) > 2 or (not spec.monthdays and (len(spec.weekdays) > 2 or (whole_weekend and timed))):
         context.assume(f'"{words}" is taken to repeat.', f"“{words}”按重复理解。")
         return True
-    if len(spec.weekdays) == 2 and not (spec.monthdays or spec.weekend):
+    if first(term, "anyweek") or (len(spec.weekdays) == 2 and not (spec.monthdays or spec.weekend)):
         choices = [(Text("every week", "每周"), True), (Text("just this once", "只这一次"), False)]
         question = Text(f'Does "{words}" repeat?', f"“{words}”是每周都要吗？")
         return context.choose("once_or_repeat", question, choices, spec.extent)
@@ -98,12 +101,11 @@ def _confined(spec: DaySpec, plan: Plan, context: Context) -> DaySpec:
 def patterns_of(spec: DaySpec, latest: int, plan: Plan, context: Context) -> list[Days]:
     spec = _confined(spec, plan, context)
     start = max(plan.start_day, plan.stretches[-1][0]) if plan.stretches[-1] else plan.start_day
-    earliest = max(context.stamp + 1, plan.start or 0)
+    earliest = (plan.start or clock_runs.instant(start, 0, context.tz)) if plan.started else context.stamp + 1
 
     def is_ahead(day: date) -> bool:
-        return (day >= start or start == context.today) and clock_runs.instant(
-            day, latest, context.tz
-        ) >= earliest
+        under_way = start == context.today and not plan.started
+        return (day >= start or under_way) and clock_runs.instant(day, latest, context.tz) >= earliest
 
     return days_of(spec, start, is_ahead, context)
 

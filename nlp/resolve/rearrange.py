@@ -1,5 +1,7 @@
 """Puts each fact where the speaker meant it, where the grammar could not tell."""
 
+from collections.abc import Callable
+from typing import Any
 
 from cronpro.core.errors import Text
 from cronpro.nlp.clauses import (
@@ -25,6 +27,9 @@ _HOURS = TIME | {"parts"}
 
 
 def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
+    now = Clock(context.now.hour, context.now.minute, exact=True)
+    facts = [fact._replace(slot="clock", value=now) if fact.slot == "sametime" else fact for fact in facts]
+    facts = _in_24_hours(facts)
     slots = slots_of(facts)
     facts = [each for fact in facts for each in _open_end(fact, slots, context)]
     for slot in ("start", "until", "lasting", "count"):
@@ -32,6 +37,10 @@ def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
             words = context.words(said[1].extent)
             question = Text(f'How does "{words}" fit with the rest?', f"“{words}”和前面的说法哪个为准？")
             context.ask("two_bounds", question, said[1].extent)
+    delays = [fact.extent for fact in facts if fact.slot == "delay"]
+    if len(set(delays)) < len(delays):
+        words = context.words(delays[0])
+        context.ask("vague", Text(f'How long is "{words}"?', f"“{words}”是多久？"), delays[0])
     if slots & PACED:
         return _paced(facts)
     if slots.isdisjoint(ANCHORS):
@@ -43,6 +52,25 @@ def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
             for fact in facts
         ]
     return _implied_days(_given_back(facts), context)
+
+
+def _in_24_hours(facts: list[Fact]) -> list[Fact]:
+    """Who says 19:00 or 08:30 means the morning by 10:00."""
+    said = [*values(facts, "clock"), *(end for window in values(facts, "window") for end in window)]
+    if not any((clock.exact or clock.hour > 12) and not (clock.half or clock.parts) for clock in said):
+        return facts
+
+    def exact(clock: Clock) -> Clock:
+        return clock._replace(exact=True) if clock.hour >= 7 else clock
+
+    changes: dict[str, Callable[[Any], Any]] = {
+        "clock": exact,
+        "window": lambda ends: tuple(map(exact, ends)),
+    }
+    return [
+        fact._replace(value=changes[fact.slot](fact.value)) if fact.slot in changes else fact
+        for fact in facts
+    ]
 
 
 def _given_back(facts: list[Fact]) -> list[Fact]:
@@ -78,7 +106,7 @@ def _implied_days(facts: list[Fact], context: Context) -> list[Fact]:
         days = (
             ("weekdays", (0, 1, 2, 3, 4)) if lasting.value.unit == "weekday" else ("kind", lasting.value.unit)
         )
-        return [*facts, Fact(*days, *lasting.extent)]
+        return [*facts, Fact(days[0], days[1], *lasting.extent)]
     if slots & (DATING | REPEATING):
         return facts
     if slots >= {"start", "until"}:
@@ -101,7 +129,8 @@ def _open_end(fact: Fact, slots: frozenset[str], context: Context) -> list[Fact]
     if fact.slot not in OPEN_ENDS:
         return [fact]
     only_a_time = not slots_of(fact.value) & DATING
-    if slots & PACED and only_a_time:
+    to_the_end = slots & REPEATING and fact.slot == "deadline" and -1 in values(fact.value, "edge")
+    if to_the_end or (slots & PACED and only_a_time):
         return [fact._replace(slot="until" if fact.slot == "deadline" else "start")]
     words = context.words(fact.extent)
     if slots & REPEATING and not only_a_time:

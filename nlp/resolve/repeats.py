@@ -54,7 +54,7 @@ def _from_today(spec: DaySpec, unit: Unit, start: date, context: Context) -> Day
     return replace(spec, monthdays=(start.day,), months=(start.month,) if unit == "year" else ())
 
 
-def _ranked_or_stepped(spec: DaySpec, context: Context) -> DaySpec:
+def _ranked_or_stepped(spec: DaySpec, start: date, context: Context) -> DaySpec:
     """ "Every second Tuesday" is every other one to some, and the month's second to others."""
     rank, words = spec.nth[0], context.words(spec.extent)
     choices = [
@@ -64,6 +64,12 @@ def _ranked_or_stepped(spec: DaySpec, context: Context) -> DaySpec:
         ),
         (Text("once a month", "每月一次"), spec),
     ]
+    if (
+        start != context.today
+        and start.weekday() in spec.weekdays
+        and not days.includes(spec.pattern(), start)
+    ):
+        return choices[0][1]
     question = Text(f'How often is "{words}"?', f"“{words}”是多久一次？")
     return context.choose("how_often", question, choices if rank == 2 else choices[::-1], spec.extent)
 
@@ -85,7 +91,7 @@ def days_of(spec: DaySpec, start: date, is_ahead: Callable[[date], bool], contex
     if spec.leap:
         refuse_unsupported(spec.extent, context)
     if spec.weekdays and len(spec.nth) == 1 and 2 <= spec.nth[0] <= 4 and not (spec.per or spec.every):
-        spec = _ranked_or_stepped(spec, context)
+        spec = _ranked_or_stepped(spec, start, context)
     if spec.months and not (spec.names_day or spec.every or spec.daily):
         spec = replace(spec, every=Span("year", months=12))
     step = None

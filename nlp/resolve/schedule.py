@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from cronpro.core import cron, fires
@@ -12,6 +13,7 @@ from cronpro.nlp.clauses import (
     ANCHORS,
     DATING,
     MODIFIERS,
+    TIMING,
     Fact,
     extent_of,
     first,
@@ -54,6 +56,7 @@ def resolved(said: Sequence[Fact], setting: Setting, context: Context) -> Resolv
         setting,
         start.day if start else context.today,
         start.stamp if start else None,
+        started=start is not None,
         repeats=bool(slots & {"until", "lasting", "count", "except"})
         or ("start" in slots and bool(slots & DATING)),
         led=any(span.seconds for _, span in values(facts, "lead")),
@@ -101,7 +104,7 @@ def _add_term(term: Term, plan: Plan, context: Context) -> None:
             plan.rules.append(Cron(expression=cron.canonical(fact.value)))
         except CronproError as error:
             context.refuse(error.code, error.message, fact.extent, error.hint or error.message)
-        if slots_of(term) - {"cron"}:
+        if slots_of(term) & (DATING | TIMING):
             refuse_unsupported(extent_of(term), context)
         plan.stretches.append(None)
         return
@@ -141,9 +144,7 @@ def _bounded(
 ) -> Schedule:
     limits: dict[str, Any] = {}
     if stretches := sorted({stretch for stretch in plan.stretches if stretch}):
-        gaps = any(
-            (later[0] - earlier[1]).days > 1 for earlier, later in zip(stretches, stretches[1:], strict=False)
-        )
+        gaps = any((later[0] - earlier[1]).days > 1 for earlier, later in pairwise(stretches))
         same = len({rule.model_dump_json() for rule in plan.rules}) == 1
         if None in plan.stretches or (len(stretches) > 1 and (gaps or not same)):
             refuse_unsupported(extent_of(facts), context)

@@ -1,6 +1,7 @@
 """Pairs days with times. "Mondays 9am and Fridays 5pm" is two terms; "9am and 5pm on Mondays" is one."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from cronpro.nlp.clauses import CYCLE, DATING, DAY, TIME, TIMING, Fact, slots_of
 
@@ -55,14 +56,14 @@ def _days_come_first(term: Term) -> bool:
 
 def share_periods(terms: list[Term]) -> None:
     dated = [term for term in terms if slots_of(term) & DATING]
-    for earlier, later in zip(dated, dated[1:], strict=False):
+    for earlier, later in pairwise(dated):
         slots = slots_of(later)
         if not slots & _HEADS and bool(slots & {"weekdays", "kind"}) <= bool(
             slots_of(earlier) & {"weekdays", "kind", "repeat"}
         ):
             shared = _SHARED | ({"months"} if "monthdays" in slots and "months" not in slots else set())
             later += [fact for fact in earlier if fact.slot in shared and fact.slot not in slots]
-    for later, earlier in zip(dated[:0:-1], dated[-2::-1], strict=True):
+    for later, earlier in pairwise(reversed(dated)):
         # "March 1 and September 1 every year"
         trailing = [fact for fact in later[1:] if fact.slot in _SHARED]
         if later[0].slot not in _HEADS and not slots_of(earlier) & _HEADS:

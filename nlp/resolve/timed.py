@@ -84,11 +84,9 @@ def _as_often_as(fact: Fact, times: list[int], spec: DaySpec, context: Context) 
     words = context.words(fact.extent)
     if not spec.daily:
         context.ask("which_days", Text(f'On which days "{words}"?', f"“{words}”是哪几天？"), None)
-    spreads = [tuple(hour * HOUR for hour in hours) for hours in _SPREAD_TIMES.get(fact.value, [])]
+    spreads = [[hour * HOUR for hour in hours] for hours in _SPREAD_TIMES.get(fact.value, [])]
     question = Text(f'At what times "{words}"?', f"“{words}”分别在几点？")
-    return list(
-        context.choose("which_times", question, [(labels.of_clocks(each), each) for each in spreads], None)
-    )
+    return context.choose("which_times", question, [(labels.of_clocks(each), each) for each in spreads], None)
 
 
 def _default_time(context: Context) -> list[int]:

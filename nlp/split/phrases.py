@@ -20,7 +20,7 @@ from cronpro.nlp.clauses import (
     values,
 )
 from cronpro.nlp.split.fit import clashes
-from cronpro.nlp.split.sentence import CUE, Sentence
+from cronpro.nlp.split.sentence import CUE, REACH, Sentence
 
 Run = list[Clause]
 
@@ -28,7 +28,7 @@ _PUNCTUATION = ",.;:!?\n。、()|-"
 _NEVER_SURE = ZONES | {"bare", "adverb", "endless", "makeup", "ago"}
 _ALWAYS_SURE = CYCLE | {"repeat", "offset", "which", "delay", "cron", "interval", "total"}
 # As nouns these often describe another: "morning run", "holiday photos".
-_NOUNS = frozenset({"parts", "kind", "festival", "break", "usual"})
+_NOUNS = frozenset({"parts", "kind", "habit", "festival", "break", "usual"})
 
 
 class Hold(IntEnum):
@@ -42,7 +42,8 @@ class Hold(IntEnum):
 @dataclass
 class Phrase:
     """`weak`: the words are as often something else. `leads`: no task comes before it in its part of the
-    sentence. `cued`: it stands beside a cue."""
+    sentence. `cued`: it stands beside a cue. `subordinate`: it is said of something in the task, as in
+    "that the shop shuts at 6" and 告诉他明天开会."""
 
     facts: list[Fact]
     slots: Slots
@@ -53,6 +54,9 @@ class Phrase:
     weak: bool = False
     leads: bool = False
     cued: bool = False
+    subordinate: bool = False
+    background: bool = False  # It tells of an event: "my flight is at 6".
+    is_settled: bool = False  # The user has said what it is.
 
     @property
     def extent(self) -> Extent:
@@ -96,10 +100,19 @@ def _word_follows(sentence: Sentence, position: int) -> bool:
     return not sentence.at("function_word", position, sentence.rest)
 
 
+def _joins(run: Run, clause: Clause, sentence: Sentence) -> bool:
+    start, end = run[0].start, run[-1].end
+    if sentence.skip(end, clause.start, ("joiner",), sentence.said) < clause.start:
+        return False
+    # "The sprint ends on Fridays. Every Thursday…"
+    pause = sentence.task_start < start and sentence.find("separator", end, clause.start)
+    return not (pause and sentence.tells_of_event(start, end) and (pause["strong"] or clause.slots & DATING))
+
+
 def _runs(sentence: Sentence) -> list[Run]:
     runs: list[Run] = []
     for clause in sentence.clauses:
-        if runs and sentence.skip(runs[-1][-1].end, clause.start, ("joiner",), sentence.said) == clause.start:
+        if runs and _joins(runs[-1], clause, sentence):
             runs[-1].append(clause)
         else:
             runs.append([clause])
@@ -110,7 +123,9 @@ def _clash_points(run: Run, sentence: Sentence) -> list[int]:
     """Where a clause goes against those before it, and so begins a new part of the run."""
     points, have = [], run[0].slots
     for index, clause in enumerate(run[1:], 1):
-        own_part = clause.slots <= {"parts", "repeat"} and sentence.at("introducer", clause.start)
+        own_part = clause.slots <= {"parts", "repeat"} and (
+            run[index - 1].slots & DATING or sentence.at("introducer", clause.start)
+        )
         if not own_part and clashes(have, clause.slots, largest_first=sentence.is_chinese(clause)):
             points.append(index)
             have = frozenset()
@@ -160,7 +175,10 @@ def _bound_tail(run: Run, points: list[int], sentence: Sentence) -> int:
     part_of_a_day = "parts" in last.slots and _slots(run[-2:-1]) & (DATING | {"repeat"})
     # "At 8am, 30 minutes before breakfast"
     before_an_event = "lead" in last.slots and _slots(run[:-1]) & TIME
-    return len(run) - bool((last.slots <= _NOUNS and not part_of_a_day) or before_an_event)
+    return len(run) - bool(
+        (last.slots <= _NOUNS and not part_of_a_day and "workday" not in values(last.facts, "kind"))
+        or before_an_event
+    )
 
 
 def _is_listed(run: Run, cut: int, sentence: Sentence) -> bool:
@@ -236,4 +254,10 @@ def phrases_in(sentence: Sentence) -> list[Phrase]:
             (run[tail:], Hold.BOUND),
         ]
         phrases += [phrase_of(part, hold, sentence) for part, hold in parts if part]
+    since = 0
+    for phrase in phrases:
+        start = sentence.part_start(max(since, phrase.start - 3 * REACH), phrase.start)
+        phrase.subordinate = bool(sentence.find("subordinator", start, phrase.start))
+        phrase.background = sentence.tells_of_event(*phrase.extent)
+        since = since if phrase.subordinate or phrase.hold is Hold.BOUND else phrase.end
     return phrases

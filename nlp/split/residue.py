@@ -7,18 +7,20 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import DATING, DAY, OPEN_ENDS, PACED, REPEATING, TIMING, Extent, slots_of
+from cronpro.nlp.clauses import DATING, DAY, OPEN_ENDS, PACED, REPEATING, TIME, TIMING, Extent, slots_of
 from cronpro.nlp.context import Context
 from cronpro.nlp.split.phrases import Hold, Phrase
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import CUE, REACH, Sentence, blanked
 from cronpro.nlp.split.task import Task
 
+_LISTED = frozenset({"clock", "weekdays", "monthdays", "months"})
+
 
 class _Residue:
     def __init__(self, job: Segment, task: Task, phrases: list[Phrase], sentence: Sentence) -> None:
         self.job, self.task, self.sentence = job, task, sentence
-        used = set(job.used)
+        self.used = used = set(job.used)
         self.unused = [
             each for each in phrases if job.start <= each.start < job.end and each.extent not in used
         ]
@@ -35,10 +37,42 @@ class _Residue:
         for start, end in self.task.pieces:
             yield from self._limits(start, end)
         yield from (phrase.extent for phrase in self.unused if self._is_stranded(phrase))
+        yield from self._near_twins()
+        yield from self._afterthoughts()
         if not self.timed:
             for rule in ("event_time", "stray_time"):
                 if found := self.sentence.find(rule, self.job.start, self.job.end, self.view):
                     yield found.span()
+
+    def _near_twins(self) -> Iterator[Extent]:
+        """Two of a kind, one used and one not, with one small word between: most likely a list."""
+        said = sorted([*self.job.phrases, *self.unused], key=lambda phrase: phrase.start)
+        for earlier, later in pairwise(said):
+            between = self.sentence.uncued[earlier.end : later.start].strip()
+            small = between.isalpha() and len(between) <= (3 if between.isascii() else 1)
+            alike = earlier.slots & later.slots & _LISTED
+            if small and alike and (earlier.extent in self.used) != (later.extent in self.used):
+                unused = later if earlier.extent in self.used else earlier
+                if unused.hold is not Hold.BOUND and not self.sentence.at("subordinator", earlier.end):
+                    yield unused.extent
+
+    def _afterthoughts(self) -> Iterator[Extent]:
+        """A short remark about days, after a repeat and its task: "…, and make that 9 at weekends"."""
+        if not (self.job.repeats and self.task.pieces):
+            return
+        sentence, after = self.sentence, max(self.task.pieces[0][0], self.job.used[0][1])
+        days = [
+            each.extent
+            for each in self.unused
+            if each.hold is not Hold.BOUND and each.slots & DATING and not (each.is_past or each.is_settled)
+        ]
+        days += [(each.start, each.end) for each in sentence.lengths if each.facts[0].value.days]
+        for start, end in days:
+            opening, close = sentence.part_start(max(start - REACH, 0), start), sentence.part_end(end)
+            if after < opening <= start < self.job.end and sentence.find(
+                "revision", opening, close, self.view
+            ):
+                yield opening, close
 
     def _to_pause(self, start: int, end: int) -> Extent:
         limit = min(end + REACH, len(self.view))
@@ -49,20 +83,22 @@ class _Residue:
     def _loose_ends(self, phrase: Phrase) -> Iterator[Extent]:
         """Words that lean on the schedule beside them, as "or" does in "at 9 or 10"."""
         sentence, view, job = self.sentence, self.view, self.job
+        harmless = {
+            "once": bool(phrase.slots & REPEATING),
+            "repeats": not job.repeats,
+            "untimed": self.timed,
+            "dayless": "every" not in job.slots or bool(job.slots & DAY),
+        }
         found = sentence.before("loose_end_behind", phrase.start, view)
-        if found and found.end() >= phrase.start - 1 and not (found["once"] and phrase.slots & REPEATING):
+        if found and found.end() >= phrase.start - 1 and not harmless.get(found.lastgroup or ""):
             yield found.start(), phrase.end
         after = phrase.end + (job.repeats and view[phrase.end : phrase.end + 1] == ",")
         found = sentence.at("loose_end", after, view)
-        if found and found.start() <= after + 1:
-            harmless = {
-                "repeats": not job.repeats,
-                "untimed": self.timed,
-                "dayless": "every" not in job.slots or bool(job.slots & DAY),
-                "zone": sentence.original[found.start()].islower(),
-            }
-            if not harmless.get(found.lastgroup or ""):
-                yield found.span() if found["zone"] else self._to_pause(*found.span())
+        if found and found.start() <= after + 1 and not harmless.get(found.lastgroup or ""):
+            if not found["zone"]:
+                yield self._to_pause(*found.span())
+            elif not sentence.original[found.start()].islower():
+                yield found.span()
         # "Except Sundays and when I am away"
         found = sentence.at("conjunction", phrase.end, view) if phrase.facts[-1].slot == "except" else None
         if found and found[0] != ";" and not view[found.end() : found.end() + 2].lstrip().startswith(CUE):
@@ -80,6 +116,7 @@ class _Residue:
                 else (found.end(), extent[1])
             )
             names_days = sentence.find("calendar_word", *about, sentence.said)
+            suspect: object
             if found["condition"]:
                 suspect = repeats and names_days
             elif found["often"]:
@@ -96,10 +133,16 @@ class _Residue:
                 yield extent
 
     def _is_stranded(self, phrase: Phrase) -> bool:
-        """A bound that the grammar read, and that found no place in the schedule."""
-        if phrase.hold is Hold.BOUND:
+        """A phrase that the grammar read, that found no place in the schedule, and that may want one."""
+        if phrase.hold is Hold.BOUND or phrase.is_settled:
             return False
         if not self.timed and phrase.slots & (OPEN_ENDS | {"lead"}) and (phrase.cued or phrase.leads):
+            return True
+        # The job fell back on a default, with just what it lacked left over.
+        lacked = (phrase.slots & TIME and not self.timed) or (
+            phrase.slots & REPEATING and not self.job.repeats
+        )
+        if lacked and not (phrase.weak or phrase.subordinate or phrase.background):
             return True
         if not self.job.repeats or "bare" in phrase.slots:
             return False

@@ -60,7 +60,6 @@ class Judge:
         self.set_apart = phrase.leads and not self.task_follows
         reach = max(self.since, phrase.start - 3 * REACH)
         self.separators = list(sentence.words["separator"].finditer(sentence.rest, reach, phrase.start))
-        self.part_start = max((each.end() for each in self.separators if each[0] != "and"), default=reach)
 
     def role(self) -> Role:
         phrase, job = self.phrase, self.job
@@ -78,14 +77,11 @@ class Judge:
     def _has_task(self) -> bool:
         return self.sentence.task_after(self.job.start) < self.phrase.start
 
-    def _is_subordinate(self) -> bool:
-        """Whether it is said of something in the task: "that the shop shuts at 6", 告诉他明天开会."""
-        return bool(self.sentence.find("subordinator", self.part_start, self.phrase.start))
-
     def _asked(self, *roles: Role) -> Role:
         words = self.context.words(self.phrase.extent)
         question = Text(f'What is "{words}" here?', f"这里的“{words}”是什么意思？")
         choices = [(_NAMES[role], role) for role in roles]
+        self.phrase.is_settled = True
         return self.context.choose("schedule_or_task", question, choices, self.phrase.extent)
 
     def _lacking(self) -> Role:
@@ -95,7 +91,7 @@ class Judge:
         if phrase.is_past or (phrase.weak and (phrase.hold is Hold.LOOSE or "vague" in phrase.slots)):
             return "task"
         if phrase.slots & REPEATING:
-            unsure = self.comes_later and not self.job.repeats and self._is_subordinate()
+            unsure = self.comes_later and not self.job.repeats and self.phrase.subordinate
             return self._asked("schedule", "task") if unsure else "schedule"
         return self._lacking_day() if phrase.slots & DATING else self._lacking_time()
 
@@ -104,7 +100,7 @@ class Judge:
         narrows = bool(job.slots & (CYCLE - {"daily"} | {"period"}))
         if not self.comes_later:
             return "schedule" if narrows or phrase.hold is Hold.FREE or not job.repeats else "task"
-        if self._is_subordinate():
+        if self.phrase.subordinate:
             return "task"
         if narrows:
             return "schedule" if phrase.hold is Hold.FREE else self._asked("schedule", "task")
@@ -122,7 +118,7 @@ class Judge:
             or not self._parts_agree()
         ):
             return "task"
-        if self.comes_later and not job.repeats and self._is_subordinate():
+        if self.comes_later and not job.repeats and self.phrase.subordinate:
             return "task" if "parts" in job.slots else self._asked("schedule", "task")
         return "schedule"
 
@@ -148,12 +144,21 @@ class Judge:
             )
             return "schedule" if (phrase.cued or detached) and not after_cue else "task"
         if phrase.slots.isdisjoint(BOUNDS | OPEN_ENDS):
-            named = (
-                phrase.slots.isdisjoint(ZONES)
-                or ("zone" in phrase.slots
-                and self.sentence.before("zone_word_behind", phrase.end))
+            named = phrase.slots.isdisjoint(ZONES) or (
+                "zone" in phrase.slots and self.sentence.before("zone_word_behind", phrase.end)
             )
             return "schedule" if detached or (phrase.hold is Hold.FREE and (phrase.cued or named)) else "task"
+        if job.slots.isdisjoint(TIMING) and any(
+            first(said, "clock") for said in values(phrase.facts, "start")
+        ):
+            return "schedule"
+        if (
+            not job.repeats
+            and job.slots & DATING
+            and any(slots_of(said) & DATING for slot in OPEN_ENDS for said in values(phrase.facts, slot))
+        ):
+            phrase.is_settled = True  # "On Monday remind me to renew before the 15th"
+            return "task"
         if detached:
             return "schedule" if job.repeats or not phrase.weak else "task"
         if phrase.slots & job.slots & (BOUNDS - {"except"}):
@@ -174,7 +179,7 @@ class Judge:
             ):
                 return "task"
             if fact.slot in OPEN_ENDS or "bare" in phrase.slots:
-                return "schedule" if only_a_time and not self._is_subordinate() else "task"
+                return "schedule" if only_a_time and not self.phrase.subordinate else "task"
         if "count" in phrase.slots and phrase.weak:
             own_count = self.sentence.before("repeated_behind", phrase.start)
             return (
@@ -185,7 +190,7 @@ class Judge:
         return "schedule" if phrase.hold is Hold.FREE else self._asked("schedule", "task")
 
     def _lasting(self, span: Span) -> Role:
-        """ "For 20 minutes" ends a job that fires more often than that. Else it is how long the task takes."""
+        """ "For 20 minutes" ends a job that fires more often. Else it is how long the task takes."""
         phrase, job = self.phrase, self.job
         cycles = [_length(each) for each in values(job.facts, "interval") + values(job.facts, "every")]
         cycle = (
@@ -204,10 +209,12 @@ class Judge:
         if self.sentence.before("lookout_behind", phrase.start):
             return (
                 "task"
-                if "coming" in phrase.slots or self._is_subordinate() or not job.repeats
+                if "coming" in phrase.slots or self.phrase.subordinate or not job.repeats
                 else self._asked("schedule", "task")
             )
-        return "schedule" if job.repeats else self._asked("task", "schedule")
+        if job.repeats and ("coming" in phrase.slots or not phrase.subordinate):
+            return "schedule"
+        return self._asked("task", "schedule")
 
     def _said_again(self) -> Role:
         phrase, sentence = self.phrase, self.sentence
@@ -224,7 +231,7 @@ class Judge:
         if pause and not sentence.has_task(pause.end(), phrase.start):
             self.boundary = pause.start()
             return self._after_a_pause()
-        if self._is_subordinate():
+        if self.phrase.subordinate:
             return "task"
         if pause and not self.task_follows and phrase.hold is Hold.FREE:
             return self._after_its_task()
@@ -233,6 +240,10 @@ class Judge:
     def _reminds_of_event(self, pause: int) -> bool:
         """ "The call is tomorrow at 3, remind me at 2"."""
         phrase, cues_in = self.phrase, self.sentence.cues_in
+        if self.separators and not phrase.background and all(each.background for each in self.job.phrases):
+            return phrase.cued or (
+                phrase.is_clear and not phrase.subordinate and self.separators[-1][0] != "and"
+            )
         return (
             phrase.cued and self._has_task() and not cues_in(self.job.start, pause) and not self.task_follows
         )
@@ -274,6 +285,23 @@ class Judge:
             return "task"
         if sentence.cues_in(phrase.end, phrase.end + 6) and self.job.phrases[0].cued:
             return "job"
-        later_that_day = phrase.chinese and phrase.slots.isdisjoint(DATING)
-        describes = sentence.find("possessive", phrase.end, self.part_end)
-        return self._asked("job", "task") if (repeats or later_that_day) and not describes else "task"
+        if sentence.find("possessive", phrase.end, self.part_end):
+            return "task"
+        later_that_day = phrase.slots.isdisjoint(DATING)
+        if (
+            phrase.chinese
+            and "clock" in phrase.slots
+            and (later_that_day or repeats)
+            and self.job.repeats
+            and not phrase.weak
+        ):
+            return "job"
+        marked = any(clock.marked for clock in values(phrase.facts, "clock"))
+        verb_follows = marked and (
+            phrase.chinese or (phrase.is_clear and not sentence.at("function_word", phrase.end))
+        )
+        return (
+            self._asked("job", "task")
+            if (repeats and (marked or not phrase.chinese)) or (later_that_day and verb_follows)
+            else "task"
+        )

@@ -18,13 +18,15 @@ REACH = 80
 
 
 class Cue(NamedTuple):
-    """`of_me` marks "remind me" and its like, as against "set a reminder"."""
+    """`of_me` marks "remind me" and its like, as against "set a reminder". A `kept` one is the
+    start of its task too: 叫我起床."""
 
     start: int
     end: int
     reminds: bool
     alarm: bool
     of_me: bool
+    kept: bool = False
 
 
 def blanked(text: str, extents: Iterable[Extent], filling: str = " ") -> str:
@@ -94,16 +96,22 @@ class Sentence:
             start, end = found.span()
             # "Remind me to set the alarm"
             is_the_task = (
-                cues
-                and cues[-1].of_me
-                and not found["me"]
-                and not self.find("separator", cues[-1].end, start)
+                cues and cues[-1].of_me and not found["me"] and not self.text[cues[-1].end : start].strip()
             )
             if is_the_task or (found["soft"] and start > task_start):
                 continue
             if start <= task_start:
                 task_start = self.skip(end, len(self.rest))
-            cues.append(Cue(start, end, not found["job"], bool(found["alarm"]), bool(found["me"])))
+            cues.append(
+                Cue(
+                    start,
+                    end,
+                    not found["job"],
+                    bool(found["alarm"]),
+                    bool(found["me"]),
+                    found.groupdict().get("kept") is not None,
+                )
+            )
         if self.schedules and not cues:
             cues += self._purposes()
         return cues
@@ -161,11 +169,21 @@ class Sentence:
             self._task_after[start] = self.skip(start, len(self.rest))
         return self._task_after[start]
 
+    def part_start(self, start: int, end: int) -> int:
+        """Where the last pause in the stretch ends. An "and" is none."""
+        pauses = self.words["separator"].finditer(self.rest, start, end)
+        return max((pause.end() for pause in pauses if pause[0] != "and"), default=start)
+
     def part_end(self, position: int) -> int:
         """Where the next pause comes."""
         limit = min(position + 2 * REACH, len(self.rest))
         separator = self.find("separator", position, limit)
         return separator.start() if separator else limit
+
+    def tells_of_event(self, start: int, end: int) -> bool:
+        """Whether the part round this stretch states something, and asks for nothing."""
+        start, end = self.part_start(max(start - REACH, 0), start), self.part_end(end)
+        return not self.cues_in(start, end) and bool(self.find("background", start, end))
 
     def cues_in(self, start: int, end: int) -> list[Cue]:
         """Those that overlap the stretch."""

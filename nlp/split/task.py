@@ -10,7 +10,7 @@ _BRACKETS = {")": "(", "]": "[", "】": "【"}
 
 
 class Task(NamedTuple):
-    """`pieces` are where its words stand. `view` is the sentence with the schedule blank and the cues marked."""
+    """`pieces` are where its words stand. `view` has the schedule blank and the cues marked."""
 
     text: str
     kind: Literal["remind", "do"]
@@ -26,7 +26,7 @@ def _view(job: Segment, sentence: Sentence) -> str:
     for cue in sentence.cues_in(job.start, job.end):
         since = max([job.start, cue.start - 2 * REACH, *(end for _, end in used if end <= cue.end)])
         # "If it rains, remind me" says what to do, and stays.
-        if not sentence.find("condition", since, cue.start, view):
+        if not cue.kept and not sentence.find("condition", since, cue.start, view):
             marked.append((cue.start, cue.end))
     return blanked(view, marked, CUE)
 

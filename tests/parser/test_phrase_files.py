@@ -1,0 +1,31 @@
+"""Every line of fixtures/phrases/*.jsonl, against its label."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+from reading_help import coming, outcome
+
+from cronpro.nlp.reader import read
+from cronpro.nlp.reading import Utterance
+
+FILES = sorted((Path(__file__).parents[2] / "fixtures" / "phrases").glob("*.jsonl"))
+CASES = [json.loads(line) for path in FILES for line in path.read_text("utf-8").splitlines()]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_phrase(case):
+    now = datetime.fromisoformat(case["now"])
+    reading = read(Utterance(case["text"], now, case["timezone"]))
+    assert outcome(reading) in (("ask", "error") if case["expect"] == "not-ok" else (case["expect"],)), (
+        reading
+    )
+    if case["expect"] != "ok":
+        return
+    assert reading.intent == case["intent"]
+    for job, label in zip(reading.jobs, case.get("jobs", []), strict=True):
+        wanted = [datetime.fromisoformat(fire).timestamp() for fire in label["fires"]]
+        assert coming(job.schedule, now, len(wanted) + label["ends"]) == wanted
+        assert label["task"] in job.task if label["task"] else not job.task
+        assert not [words for words in label["when"] if words in job.task]
