@@ -24,8 +24,8 @@ from cronpro.core.store.history import RUNS_IN_ALL
 JOBS, PERIOD = 100, 10
 
 
-def fill(folder: Path, firsts: list[int], every: int) -> None:
-    """The jobs, and as long a history as a store keeps."""
+def fill(folder: Path, firsts: list[int], every: int, output: int) -> None:
+    """The jobs, and as long a history as a store keeps, with so many characters of output a run."""
     scheduler = Scheduler(folder)
     specs = [
         JobSpec(
@@ -45,8 +45,11 @@ def fill(folder: Path, firsts: list[int], every: int) -> None:
             job, then = jobs[number % JOBS], int(ledger.now) - RUNS_IN_ALL + number
             about = {"job_id": job.id, "job_name": job.name, "timezone": "UTC", "status": "success"}
             times = {"scheduled_at": then, "started_at": then, "finished_at": then, "duration_ms": 5}
-            details = {"id": f"{number:012x}", "attempts": 1, "exit_status": 0, "output": "x" * 200}
+            details = {"id": f"{number:012x}", "attempts": 1, "exit_status": 0, "output": "x" * output}
             ledger.record(Run.model_validate(about | times | details))
+    # Runs leave jobs.json with the commit after their own.
+    with scheduler.transaction() as ledger:
+        ledger.changed = True
 
 
 @contextmanager
@@ -68,10 +71,10 @@ def cpu_seconds(pid: int) -> float:
     return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
 
 
-def latency(folder: Path, seconds: int, burst: int) -> None:
+def latency(folder: Path, seconds: int, output: int, burst: int) -> None:
     begin = int(time.time()) + 5
     firsts = [begin + number // burst % PERIOD for number in range(JOBS)]
-    fill(folder, firsts, PERIOD)
+    fill(folder, firsts, PERIOD, output)
     with serving(folder) as pid:
         time.sleep(begin + seconds - 0.3 - time.time())
         size = megabytes(pid)
@@ -89,10 +92,10 @@ def latency(folder: Path, seconds: int, burst: int) -> None:
     print(f"worst {delays[-1]:.0f} ms; {size:.1f} MB at the end; load average {os.getloadavg()[0]:.1f}")
 
 
-def idle(folder: Path, seconds: int) -> None:
+def idle(folder: Path, seconds: int, output: int) -> None:
     """One job runs first, so that the history has been through the runner's memory."""
     now = int(time.time())
-    fill(folder, [now + 4, *[now + DAY] * (JOBS - 1)], DAY)
+    fill(folder, [now + 4, *[now + DAY] * (JOBS - 1)], DAY, output)
     with serving(folder) as pid:
         time.sleep(10)
         used, size = cpu_seconds(pid), megabytes(pid)
@@ -107,9 +110,11 @@ if __name__ == "__main__":
     )
     parser.add_argument("--seconds", type=int, default=60, help="at least 10")
     parser.add_argument("--burst", type=int, default=10, help="how many jobs share a second")
+    parser.add_argument("--output", type=int, default=200, help="characters kept of each past run")
     parser.add_argument("--idle", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        idle(Path(name), options.seconds) if options.idle else latency(
-            Path(name), options.seconds, options.burst
-        )
+        if options.idle:
+            idle(Path(name), options.seconds, options.output)
+        else:
+            latency(Path(name), options.seconds, options.output, options.burst)

@@ -10,7 +10,16 @@ from typing import NamedTuple
 from cronpro.core import agenda, home, names, values, zones
 from cronpro.core.errors import CronproError, Language, Text
 from cronpro.core.jobs import Job, JobSpec, Notice, Run
-from cronpro.core.lifecycle import changes, claims, creation, notices, recovery, reports, review, upkeep
+from cronpro.core.lifecycle import (
+    changes,
+    claims,
+    creation,
+    notices,
+    outside_edits,
+    recovery,
+    reports,
+    upkeep,
+)
 from cronpro.core.lifecycle.changes import Change
 from cronpro.core.lifecycle.creation import Saved
 from cronpro.core.lifecycle.endings import Outcome
@@ -51,9 +60,7 @@ class Scheduler:
         self._latest = None
         with files.locked(self.folder):
             ledger = self.store.load(_now())
-            if ledger.unchecked is not None:
-                review.review(ledger)
-                recovery.keep_what_an_edit_dropped(self.store, ledger)
+            outside_edits.take_in(self.store, ledger)
             upkeep.keep_up(ledger)
             yield ledger
             if ledger.changed:
@@ -178,9 +185,7 @@ class Scheduler:
 
     def report_in(self, ledger: Ledger, claim_id: str, outcome: Outcome) -> reports.Report:
         """As `report`, within a transaction that may hold many."""
-        return reports.report(
-            ledger, claim_id, outcome, lambda: self.store.following(Runs, ledger).runs
-        )
+        return reports.report(ledger, claim_id, outcome, lambda: self.store.following(Runs, ledger).runs)
 
     def history(self, name: str | None = None) -> tuple[list[Run], list[Job]]:
         """Finished runs, newest first, and the jobs with a run open. A purged job's name still works."""

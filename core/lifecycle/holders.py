@@ -25,11 +25,14 @@ def timed_out(job: Job) -> Text:
     return Text(f"timed out after {limit.en}", f"超过{limit.zh}，已终止")
 
 
-def end_if_abandoned(ledger: Ledger, job: Job) -> bool:
-    """Ends an attempt whose runner and command are both gone, with the outcome that it left, if any."""
+def end_if_abandoned(ledger: Ledger, job: Job, *, disowned: bool = False) -> bool:
+    """Ends an attempt whose runner and command are both gone, with the outcome that it left, if any.
+
+    A runner that is alive has `disowned` an attempt if it knows nothing of it.
+    """
     run = job.run
     assert run and run.holder and run.attempt_started_at
-    if presence.is_alive(ledger.folder, run.holder):
+    if not disowned and presence.is_alive(ledger.folder, run.holder):
         return False
     trace = presence.trace(ledger.folder, job.id)
     if trace and trace.is_live:

@@ -4,13 +4,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cronpro.core.errors import CronproError, Text
-from cronpro.core.lifecycle import endings, notices, review, upkeep
+from cronpro.core.lifecycle import endings, review, upkeep
 from cronpro.core.store import files, seal
 from cronpro.core.store.history import Runs
 from cronpro.core.store.ledger import Ledger
 from cronpro.core.store.store import Store
 
-_PROGRESS = ("run", "straggler", "last_run", "successes", "failures")
+PROGRESS = ("run", "straggler", "last_run", "successes", "failures", "released_at")
 
 
 class Restored(NamedTuple):
@@ -86,32 +86,10 @@ def _bring_forward(store: Store, ledger: Ledger, current: Ledger | None) -> None
         if current and job.id in current.records:
             latest = current.job(job.id)
             job.cursor = max(job.cursor, latest.cursor)
-            for field in _PROGRESS:
+            for field in PROGRESS:
                 setattr(job, field, getattr(latest, field))
         if job.run and job.run.id in finished:
             job.run = None
         if job.archived_at is not None:
             job.archived_at = int(ledger.now)
         endings.settle(ledger, job)
-
-
-def keep_what_an_edit_dropped(store: Store, ledger: Ledger) -> None:
-    """Before the last good copy follows an edited jobs.json, backs it up if it has jobs that are now gone."""
-    with suppress(CronproError):
-        before = _copy(store.last_good_path, ledger.now)
-        records = before.records.values() if before.unchecked is None else before.unchecked
-        # A copy with a broken seal has its unreadable records last.
-        sound = list(records)[: None if before.unchecked is None else -len(before.header.faults) or None]
-        lost = [
-            str(raw.get("name"))
-            for raw in sound
-            if isinstance(raw, dict)
-            and raw.get("state") != "archived"
-            and raw.get("id") not in ledger.records
-        ]
-        if not lost:
-            return
-        backup = store.back_up(ledger.now, seal.LAST_GOOD)
-        unreadable = {fault.name for fault in ledger.header.faults}
-        if backup and (gone := [name for name in lost if name not in unreadable]):
-            ledger.notify(notices.jobs_removed(gone, backup))

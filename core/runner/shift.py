@@ -80,9 +80,13 @@ class Shift:
 
     def _check_on_others(self, ledger: Ledger) -> bool:
         """Settles what dead runners left, and says whether any other runner's attempt is still going."""
-        going = False
+        going, in_hand = False, {*self._working, *(job.id for job, _ in self.unreported)}
         for job_id, holder in holders.held(ledger).items():
-            if holder == self._holder.name or holders.end_if_abandoned(ledger, ledger.job(job_id)):
+            # Its own lease can outlast its report, if the job's record was unreadable just then.
+            own = holder == self._holder.name
+            if (own and job_id in in_hand) or holders.end_if_abandoned(
+                ledger, ledger.job(job_id), disowned=own
+            ):
                 continue
             going, trace = True, presence.trace(self._folder, job_id)
             overdue = trace and trace.is_live and trace.deadline <= time.monotonic()

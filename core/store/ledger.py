@@ -45,6 +45,7 @@ class Header(Record):
     model_config = ConfigDict(extra="allow")
 
     version: int = Field(ge=1)
+    revision: int = 0
     written_at: Moment = 0
     sequence: int = 0
     journal: list[Entry] = Field(default_factory=list)
@@ -147,7 +148,7 @@ class Ledger:
         # A notice that has not been seen gives way to a newer one of its kind.
         header.notices = list({(notice.code, notice.job): notice for notice in header.notices}.values())
         header.receipts = {draft: kept for draft, kept in header.receipts.items() if kept.expires > self.now}
-        header.written_at = self.now
+        header.revision, header.written_at = header.revision + 1, self.now
         members = header.model_dump(mode="json", exclude_defaults=True)
         lines = [b"%s: %s," % (to_json(name), to_json(value)) for name, value in members.items()]
         records = b",\n".join(map(to_json, [*self.records.values(), *self.unreadable]))

@@ -6,6 +6,7 @@ Readers take no lock.
 """
 
 import os
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -48,6 +49,12 @@ class Store:
                     "请修正该文件，或运行 `cronpro restore` 恢复最近的完好副本。",
                 ),
             ) from None
+
+    def last_good_revision(self) -> int:
+        with suppress(OSError), open(self.last_good_path, "rb") as file:
+            if found := re.search(rb'\n"revision": (\d+),', file.read(200)):
+                return int(found[1])
+        return 0
 
     def following(self, kind: type[_F], ledger: Ledger) -> _F:
         """runs.json or stats.json, brought up to date in memory with all that the ledger has."""

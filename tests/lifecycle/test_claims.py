@@ -137,3 +137,13 @@ def test_next_changes_no_job(cronpro, store):
     assert cronpro("next")["fires"][0]["at"] == "2026-03-02T09:00:00+08:00"
     assert [job["job"] for job in cronpro("next --due-only")["due"]] == ["report"]
     assert (store / "jobs.json").read_bytes() == before
+
+
+def test_resume_repeats_nothing_after_a_small_correction_of_the_clock(cronpro):
+    cronpro.add("report", "--time 09:00")
+    cronpro.wait(HOUR)
+    cronpro("done", cronpro.claim_one()["id"])
+    cronpro.wait(-10)
+    cronpro("resume report")
+    cronpro.wait(20)
+    assert cronpro.claim() == []

@@ -162,3 +162,11 @@ def test_lapsed_work_is_repeated_only_on_request(cronpro):
     cronpro.wait(HOUR)
     reply = cronpro("claim")
     assert ([run["job"] for run in reply["runs"]], codes(reply)) == (["eager"], ["run_unknown"] * 2)
+
+
+def test_a_late_done_undoes_the_breaker_that_its_run_tripped(cronpro):
+    cronpro.add("poll", "--every 1h --max-retries 0 --circuit-breaker 1")
+    cronpro.wait(HOUR)
+    run = cronpro.claim_one()
+    assert fail(cronpro, run)["job"]["state"] == "paused"
+    assert cronpro("done", run["id"])["job"]["state"] == "active"

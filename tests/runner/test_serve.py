@@ -9,6 +9,7 @@ import time_machine
 
 from cronpro.core.lifecycle.changes import Change
 from cronpro.core.options import Options
+from cronpro.core.store import files
 from harness import DAY, PROGRAM, codes, eventually, real
 
 WAITS = "echo start >> log; until [ -e go ]; do echo waiting; sleep 0.05; done; echo end >> log"
@@ -155,3 +156,24 @@ def test_a_reminder_reaches_an_http_server(serve, inbox, scheduler):
     assert [(sent["title"], sent["message"]) for sent in inbox.messages] == [
         ("Reminder", "吃药 & <b>water</b>")
     ]
+
+
+def test_a_job_whose_record_was_unreadable_as_it_finished_is_not_stuck(
+    serve, due, scheduler, log, home, store
+):
+    due("job", exec=WAITS)
+    serve()
+    eventually(log)
+
+    def edit(old, new):
+        with files.locked(str(store)):
+            files.write(str(store / "jobs.json"), (store / "jobs.json").read_bytes().replace(old, new))
+
+    edit(b'"UTC"', b'"Mars"')
+    (home / "go").touch()
+    eventually(lambda: "succeeded" in (home / "serve.log").read_text())
+    due("other", exec="true")
+    eventually(lambda: statuses(scheduler, None))
+    edit(b'"Mars"', b'"UTC"')
+    eventually(lambda: scheduler.job("job").run is None)
+    assert log() == ["start", "end"]

@@ -171,3 +171,63 @@ def test_copying_the_folder_moves_everything(cronpro, store, tmp_path, monkeypat
     before = cronpro("list")
     monkeypatch.setenv("CRONPRO_HOME", str(shutil.move(store, tmp_path / "elsewhere")))
     assert (cronpro("list"), cronpro("timezone")["timezone"]) == (before, "Asia/Shanghai")
+
+
+def test_jobs_that_an_edit_drops_are_backed_up_and_named(cronpro, jobs):
+    jobs.write_text('{"version": 1, "jobs": []}')
+    (notice,) = cronpro("list")["notices"]
+    assert (notice["code"], "a, b" in notice["message"]) == ("jobs_removed", True)
+    cronpro("restore")
+    assert cronpro.names() == ["a", "b"]
+
+
+def test_a_last_good_copy_that_fell_behind_repeats_no_fire(cronpro, jobs, store):
+    stale = jobs.read_bytes()
+    cronpro.wait(HOUR)
+    cronpro("done", cronpro.claim_one()["id"])
+    (store / "jobs.last-good.json").write_bytes(stale)
+    jobs.write_bytes(b"")
+    cronpro("restore")
+    assert cronpro.claim() == []
+
+
+def test_a_history_that_an_editor_saved_again_is_carried_on(cronpro, store):
+    cronpro.wait(2 * HOUR)
+    first, second = cronpro.claim()
+    cronpro("fail", first["id"], "--error", 'a "quote","job_name":\r\n')
+    cronpro("pause a")
+    rewrite(store / "runs.json", lambda document: document["runs"][0].update(output="by hand"))
+    cronpro("done", second["id"])
+    assert [(run["job_name"], run["output"]) for run in cronpro("history")["runs"]] == [
+        ("b", None),
+        ("a", "by hand"),
+    ]
+
+
+def test_replacing_a_file_waits_for_a_reader_as_on_windows(cronpro, monkeypatch):
+    replace, refusals = os.replace, iter(range(3))
+
+    def shared(source, target):
+        if next(refusals, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    monkeypatch.setattr(files, "_SHARING_RETRIES", 100)
+    monkeypatch.setattr(os, "replace", shared)
+    cronpro("pause a")
+    assert cronpro.job("a")["state"] == "paused"
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_saving_a_copy_that_was_opened_before_a_run_repeats_nothing(cronpro, jobs, edited):
+    cronpro.add("once", "--at 2026-03-02T09:00")
+    opened = jobs.read_bytes()
+    cronpro.wait(2 * HOUR)
+    runs = {run["job"]: run["id"] for run in cronpro.claim()}
+    cronpro("done", runs["a"])
+    cronpro("done", runs["once"])
+    jobs.write_bytes(opened.replace(b"task of a", b"edited") if edited else opened)
+    assert cronpro("claim") == {"status": "ok", "runs": [], "notices": []}
+    assert (cronpro.job("a")["task"], cronpro.names()) == ("edited" if edited else "task of a", ["a", "b"])
+    assert cronpro("done", runs["b"])["recorded"]
+    assert cronpro.outcomes() == [("success", 1)] * 3
