@@ -69,7 +69,7 @@ def test_every_command_in_the_skill_runs(tmp_path):
         return reply("say", next(words for flag, words in needs.items() if flag in line))["draft"]
 
     lines = commands("SKILL.md")
-    assert len(lines) == len(re.findall("^cronpro ", (ROOT / "SKILL.md").read_text("utf-8"), re.MULTILINE))
+    assert len(lines) == "".join(blocks("SKILL.md", "sh")).count("cronpro ") > 0
     for line in lines:
         if "DRAFT" in line:
             line = line.replace("DRAFT", draft(line))
@@ -104,7 +104,7 @@ def test_the_python_examples_run(code):
 @pytest.mark.parametrize("page", PAGES)
 def test_every_command_and_link_shown_exists(page):
     for line in commands(page):
-        name, *rest = shlex.split(re.split(" [<>|]", line)[0], comments=True)
+        _, name, *rest = shlex.split(re.split(" [<>|]", line)[0], comments=True)
         app.parser_for(name, Call(as_json=False)).parse_intermixed_args(rest)
     for target in re.findall(r"\]\((?!http)([^)#]+)", (ROOT / page).read_text("utf-8")):
         assert ((ROOT / page).parent / target).exists(), target

@@ -16,7 +16,9 @@ ARCHIVED = Text(
 )
 EDITED = Text("Changed {}.", "已修改 {}。")
 SKIPPED = Text("{} will skip that.", "{} 届时将跳过。")
-MADE_DUE = Text("{} is due now: the next heartbeat takes it.", "{} 已到期，下一次心跳就会领取。")
+MADE_DUE = Text(
+    "{} is due now: the next `claim` or `tick` takes it.", "{} 已到期，下一次 `claim` 或 `tick` 就会领取。"
+)
 _SAVED = Text("Saved {}.", "已保存 {}。")
 _THERE = Text("{} is there already.", "{} 已经存在。")
 

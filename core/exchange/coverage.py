@@ -40,7 +40,10 @@ def coverage(job: Job, now: int, horizon: int, most: int) -> Coverage | None:
         leading = stamps(END_OF_TIME, most + 1)
         cut = leading[most - 1] if len(leading) > most else None
     series = None if job.schedule.is_one_off else recurrence.series(job.schedule, after, cut)
-    if series and (excluded := _excluded(job, after, cut, most)) is not None:
+    excluded = _excluded(job, after, cut, most) if series else None
+    # Some readers also match an EXDATE by its UTC reading, which could hit another hour of the same rule.
+    by_hour = any(each and "BYHOUR" in each.rule for each in series or ())
+    if series and excluded is not None and not (excluded and by_hour):
         return Coverage(series, excluded, [], cut, "dense" if cut else None)
     schedule = job.schedule
     ends = schedule.is_one_off or schedule.end or schedule.last_day

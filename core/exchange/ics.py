@@ -11,7 +11,6 @@ from cronpro.core import fires, views, words, zones
 from cronpro.core.errors import Text
 from cronpro.core.exchange import transitions
 from cronpro.core.exchange.coverage import Coverage, coverage
-from cronpro.core.exchange.recurrence import Series
 from cronpro.core.jobs import Job
 from cronpro.core.readback import describe
 from cronpro.core.schedule import DAY
@@ -107,7 +106,7 @@ def _events(job: Job, covered: Coverage, viewer: Viewer) -> Iterator[Event]:
             ruled, tz = event(number, series.start), series.start.tzinfo
             ruled.add("RRULE", series.rule)
             excluded = [datetime.fromtimestamp(stamp, tz) for stamp in covered.excluded]
-            if own := [moment for moment in excluded if _could_give(series, moment)]:
+            if own := [moment for moment in excluded if tz is UTC or moment.time() == series.start.time()]:
                 ruled["EXDATE"] = vDDDLists(own)
             yield ruled
     if covered.dates:
@@ -117,9 +116,3 @@ def _events(job: Job, covered: Coverage, viewer: Viewer) -> Iterator[Event]:
         if rest:
             listed["RDATE"] = vDDDLists(rest)
         yield listed
-
-
-def _could_give(series: Series, moment: datetime) -> bool:
-    if series.start.tzinfo is UTC or "BYHOUR" in series.rule:
-        return True
-    return moment.time() == series.start.time()

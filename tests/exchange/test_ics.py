@@ -14,7 +14,7 @@ from icalendar import Calendar
 from cronpro.core import fires
 from cronpro.core.exchange import ics, transitions
 from cronpro.core.jobs import Job
-from cronpro.core.schedule import DAY, HOUR, Cron, Days, Exclusion, OnDays, Schedule, Step, Window
+from cronpro.core.schedule import DAY, HOUR, Cron, Days, Exclusion, Interval, OnDays, Schedule, Step, Window
 from cronpro.core.views import Viewer
 from cronpro.nlp.reader import read
 from cronpro.nlp.reading import Understood, Utterance
@@ -102,6 +102,9 @@ CRONS = [
 RULES = (
     st.builds(OnDays, days=DAYS, times=CLOCKS)
     | st.builds(OnDays, days=DAYS, window=WINDOWS)
+    | st.builds(
+        Interval, every=st.sampled_from([600, 5400, 3 * DAY]), first=st.just(START + timedelta(hours=1))
+    )
     | st.builds(Cron, expression=st.sampled_from(CRONS))
 )
 EXCLUSIONS = [
