@@ -77,6 +77,13 @@ class _Reader:
             self._set(*variable)
         elif reason := self._add(number, cron_lines.job(text)):
             self.found.left_out.append(LeftOut(number, text.rstrip(), reason))
+        lines = len(self.found.entries) + len(self.found.left_out)
+        if lines > MOST_JOBS or self._copied_text > _MOST_VARIABLE_TEXT:
+            message = Text(
+                f"The crontab has over {MOST_JOBS:,} jobs, or over 50 MB of variables across them.",
+                f"这份 crontab 的任务超过 {MOST_JOBS:,} 个，或各任务的变量合计超过 50 MB。",
+            )
+            raise refusal([message])
 
     def _set(self, name: str, value: str) -> None:
         if name == "CRON_TZ":
@@ -111,12 +118,6 @@ class _Reader:
                 "Each ~ was replaced by one fixed value.", "每个 ~ 已换成一个固定的值。"
             )
         self._copied_text += self._variable_text + 16 * len(self._variables)
-        if self._copied_text > _MOST_VARIABLE_TEXT or len(self.found.entries) >= MOST_JOBS:
-            message = Text(
-                f"The crontab makes over {MOST_JOBS:,} jobs, or over 50 MB of variables across them.",
-                f"这份 crontab 的任务超过 {MOST_JOBS:,} 个，或各任务的变量合计超过 50 MB。",
-            )
-            raise refusal([message])
         folder = self._variables.get("HOME") or self._home
         spec = JobSpec(
             name=_name(command),
@@ -158,8 +159,8 @@ class _Reader:
 
     def _schedule_if_it_fires(self, expression: str, timezone: str) -> Schedule | None:
         schedule = Schedule(timezone=timezone, rules=(Cron(expression=expression),))
-        # Most lines name no day or month, and need no search.
-        plain = expression.split()[2:4] == ["*", "*"]
+        # A date that never comes was caught on reading. Only a date together with a weekday needs a search.
+        plain = "*" in expression.split()[2::2]
         return schedule if plain or fires.next_stamp(schedule, self._now) is not None else None
 
 

@@ -16,6 +16,7 @@ from cronpro.core.store.history import Runs
 from cronpro.core.store.ledger import Ledger
 from cronpro.core.views import PREVIEW_FIRES, Json, Viewer
 
+# Past this many jobs, each has one fire, and its cron expression is not put into words.
 _LONG_LIST = 1_000
 _ROOM_FOR_NUMBER = 7
 
@@ -129,7 +130,7 @@ def _add_history(ledger: Ledger, incoming: Incoming, placed: list[_Placed], hist
 
 def _reply(viewer: Viewer, incoming: Incoming, placed: list[_Placed], more: list[Notice], flag: str) -> Json:
     """`flag` names the field that says whether a job is one that the store lacked."""
-    count = 1 if len(placed) > _LONG_LIST else PREVIEW_FIRES
+    brief = len(placed) > _LONG_LIST
     jobs, left_out = [], list(incoming.left_out)
     lines: dict[str, int | None] = {}
     for entry, job, created in placed:
@@ -141,8 +142,8 @@ def _reply(viewer: Viewer, incoming: Incoming, placed: list[_Placed], more: list
             left_out.append(LeftOut(entry.line, job.task, reason))
             continue
         lines[job.id] = entry.line
-        view = viewer.job(job, count) | {"line": entry.line, flag: created}
-        if entry.line and isinstance(rule := job.schedule.rules[0], Cron):
+        view = viewer.job(job, 1 if brief else PREVIEW_FIRES) | {"line": entry.line, flag: created}
+        if entry.line and not brief and isinstance(rule := job.schedule.rules[0], Cron):
             view["meaning"] = cron_words.meaning(rule.expression, viewer.language)
         if job.exec:
             view |= {"environment": job.exec.environment, "stdin": job.exec.stdin}
