@@ -1,5 +1,6 @@
 """A cron expression in everyday words, to check an import by. Its own read-back is only the expression."""
 
+import re
 from datetime import datetime
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ from cronpro.core.readback import describe
 from cronpro.core.schedule import DAY, HOUR, MINUTE, Days, OnDays, Schedule, Window
 
 _MOST_TIMES = 6
+_SUFFIXES = {"1": "st", "2": "nd", "3": "rd"}
 # A later day means "or the month's last" in cronpro's words, and not in cron.
 _IN_EVERY_MONTH = set(range(1, 29))
 
@@ -28,7 +30,8 @@ def meaning(expression: str, language: Language) -> str:
         or len(weekdays) < len(fields.weekdays)
         or (others and len(clocks) > _MOST_TIMES)
     ):
-        return fields.explain()
+        # cronsim writes 31th.
+        return re.sub(r"\b([23]1|22|23)th", lambda day: day[1] + _SUFFIXES[day[1][1]], fields.explain())
     days = Days(
         weekdays=() if every_weekday else weekdays,
         monthdays=() if every_day else tuple(fields.days),

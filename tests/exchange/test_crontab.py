@@ -145,7 +145,7 @@ def test_other_spellings(take, timing, meaning):
 
 @pytest.mark.parametrize(
     ("timing", "part"),
-    [("30 2 * * 7", "Sunday at 02:30"), ("*/15 * * * *", "15 minutes"), ("0 8 1 * 5", "Friday")],
+    [("30 2 * * 7", "Sunday at 02:30"), ("*/15 * * * *", "15 minutes"), ("0 8 31 * 5", "31st")],
 )
 def test_a_line_is_read_back_in_words(take, timing, part):
     assert part in take(f"{timing} true", "", 3)["jobs"][0]["meaning"]
