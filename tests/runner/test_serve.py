@@ -1,6 +1,8 @@
 """`serve` as a real process: signals, kills, sleep and a store in trouble."""
 
 import signal
+import subprocess
+import sys
 import time
 
 import pexpect
@@ -177,3 +179,16 @@ def test_a_job_whose_record_was_unreadable_as_it_finished_is_not_stuck(
     edit(b'"Mars"', b'"UTC"')
     eventually(lambda: scheduler.job("job").run is None)
     assert log() == ["start", "end"]
+
+
+def test_word_is_sent_when_the_store_stays_unusable(inbox, due, store):
+    real("config notify", inbox.url)
+    due("job", exec="true")
+    (store / "jobs.json").write_text("")
+    impatient = "from cronpro.core.runner import runner; runner._TROUBLE_WORTH_SENDING = 0"
+    code = f"{impatient}; from cronpro.cli.main import main; main(['serve', '--quiet'])"
+    with subprocess.Popen([sys.executable, "-c", code]) as runner:
+        try:
+            assert "No job can run" in eventually(lambda: inbox.messages)[0]["message"]
+        finally:
+            runner.terminate()

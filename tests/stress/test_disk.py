@@ -9,7 +9,7 @@ import sys
 import pytest
 from filelock import FileLock
 
-from harness import PROGRAM, process, real
+from harness import PROGRAM, eventually, process, real
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's mounts and capabilities")
 
@@ -121,3 +121,18 @@ def test_an_editor_s_save_with_one_edit_and_one_bad_record(jobs, home):
     assert (home / "ran").read_text() == "改\n"
     assert "'work' in jobs.json cannot be read" in real("list")["notices"][0]["message"]
     assert work in json.loads(jobs.read_bytes())["jobs"]
+
+
+def test_serve_outlasts_a_disk_that_refuses_writes(home):
+    import resource
+
+    command = ["prlimit", "--fsize=300:unlimited", PROGRAM, "serve", "--quiet"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as runner:
+        try:
+            assert any("File too large" in line for line in runner.stderr)
+            assert not (home / "ran").exists()
+            resource.prlimit(runner.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+            assert eventually(lambda: real("history command")["runs"])[0]["status"] == "success"
+        finally:
+            runner.terminate()
+    assert (runner.returncode, (home / "ran").read_text()) == (0, "\n")
