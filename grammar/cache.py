@@ -1,4 +1,4 @@
-"""Keeps each compiled grammar in the user's cache folder, since compiling takes a second or so."""
+"""Keeps each compiled grammar on disk, since compiling takes a second or so."""
 
 import os
 import pickle
@@ -14,15 +14,17 @@ import regex
 from cronpro.grammar import loader
 
 
-def _path(language: str) -> Path:
-    """Named for everything that the compiled form depends on."""
-    fingerprint = crc32(
-        f"{sys.version} {regex.__version__} {os.stat(parsimonious.__file__).st_mtime}".encode()
-    )
+def _paths(language: str) -> list[Path]:
+    """Beside the package's own bytecode, or else in the user's cache. Named for all that it depends on."""
+    versions = f"{sys.version} {regex.__version__} {os.stat(parsimonious.__file__).st_size}"
+    fingerprint = crc32(versions.encode())
     for source in sorted([*loader.FOLDER.glob("*.p[ey]*"), *loader.FOLDER.glob("??/*.peg")]):
         fingerprint = crc32(source.read_bytes(), fingerprint)
-    root = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
-    return Path(root, "cronpro", f"grammar-{language}-{fingerprint:08x}.pickle")
+    root = (
+        os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    )
+    folders = loader.FOLDER / "__pycache__" / "compiled", Path(root, "cronpro")
+    return [folder / f"grammar-{language}-{fingerprint:08x}.pickle" for folder in folders]
 
 
 def _is_private(status: os.stat_result) -> bool:
@@ -51,7 +53,7 @@ def _write(path: Path, language: loader.Language) -> None:
 
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not _is_private(path.parent.stat()):
-        return
+        raise PermissionError(path.parent)
     content = pickle.dumps(language, pickle.HIGHEST_PROTOCOL)
     with NamedTemporaryFile(dir=path.parent, prefix=path.name, delete=False) as file:
         file.write(crc32(content).to_bytes(4) + content)
@@ -63,10 +65,12 @@ def _write(path: Path, language: loader.Language) -> None:
 
 @cache
 def load(name: str) -> loader.Language:
-    path = _path(name)
-    language = _read(path)
+    paths = _paths(name)
+    language = next(filter(None, map(_read, paths)), None)
     if language is None:
         language = loader.compiled(name)
-        with suppress(OSError):
-            _write(path, language)
+        for path in paths:
+            with suppress(OSError):
+                _write(path, language)
+                break
     return language

@@ -8,12 +8,14 @@ value, such as `(?P<hour>…)`, gives the text that it matched.
 The rules of context.peg and commands.peg are searched for, not parsed, so each becomes one pattern.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 import regex
 from parsimonious.expressions import Compound, Expression, OneOf, Regex
+
+from cronpro.grammar import openings
 
 FOLDER = Path(__file__).parent
 _WORD_FILES = ("context.peg", "commands.peg")
@@ -21,10 +23,12 @@ _EDGE = r"(?!(?<=[a-z])[a-z]|(?<=\d)\d)"
 
 
 class Language(NamedTuple):
-    """`words` has the Chinese patterns together with the English, as people mix them."""
+    """`starts` are the openings that a clause can have. For Chinese, `words` has the English
+    patterns too, as people mix the two."""
 
     clause: Expression
     follower: Expression
+    starts: frozenset[str]
     words: dict[str, "regex.Pattern[str]"]
 
 
@@ -35,15 +39,12 @@ def _spaced(pattern: str) -> str:
     return regex.sub(r"\\.|\[(?:\\.|[^\]])*\]| [?*+{]?", widen, pattern)
 
 
-def _terminals(expression: Expression, seen: set[int]) -> Iterator[Regex]:
-    if id(expression) in seen:
-        return
-    seen.add(id(expression))
-    if isinstance(expression, Regex):
-        yield expression
-    elif isinstance(expression, Compound):
-        for member in expression.members:
-            yield from _terminals(member, seen)
+def _within(expression: Expression, found: dict[int, Expression]) -> dict[int, Expression]:
+    if id(expression) not in found:
+        found[id(expression)] = expression
+        for member in expression.members if isinstance(expression, Compound) else ():
+            _within(member, found)
+    return found
 
 
 def _rules(paths: Iterable[Path]) -> dict[str, Expression]:
@@ -71,9 +72,15 @@ def _words(languages: Iterable[str]) -> dict[str, "regex.Pattern[str]"]:
 def compiled(language: str) -> Language:
     files = [path for path in sorted((FOLDER / language).glob("*.peg")) if path.name not in _WORD_FILES]
     rules = _rules([FOLDER / "common.peg", *files])
-    seen: set[int] = set()
-    for rule in rules.values():
-        for terminal in _terminals(rule, seen):
+    clause, follower = rules["clause"], rules["follower"]
+    expressions = list(_within(follower, _within(clause, {})).values())
+    for terminal in expressions:
+        if isinstance(terminal, Regex):
             pattern = f"(?:{_spaced(terminal.re.pattern)}){_EDGE} *+"
             terminal.re = regex.compile(pattern)  # type: ignore[assignment]
-    return Language(rules["clause"], rules["follower"], _words(dict.fromkeys([language, "en"])))
+    table = openings.index(expressions, _EDGE)
+    assert isinstance(clause, openings.Choice)
+    starts = frozenset(
+        key for key, bits in table.items() if any(bits & each > 1 for each, _ in clause.openings)
+    )
+    return Language(clause, follower, starts, _words(dict.fromkeys([language, "en"])))

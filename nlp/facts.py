@@ -16,7 +16,19 @@ Combine = Callable[[Facts, Node], Facts]
 
 _NUMERIC = {"n", "hour", "minute", "second", "year", "month", "monthday", "first", "other", "frequency"}
 _PLURAL = {"weekday", "month", "monthday", "part"}
-_CLOCK_SLOTS = {"hour", "minute", "second", "half", "parts", "exact", "short", "nextday", "fold", "compact"}
+_CLOCK_SLOTS = {
+    "hour",
+    "minute",
+    "second",
+    "half",
+    "parts",
+    "exact",
+    "short",
+    "nextday",
+    "fold",
+    "compact",
+    "loosely",
+}
 _SECONDS: dict[str, Fraction | int] = {"tiny": Fraction(1, 1000), "second": 1, "minute": MINUTE, "hour": HOUR}
 _DAYS = {"day": 1, "week": 7, "fortnight": 14} | dict.fromkeys(COUNTED_DAYS, 1)
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
@@ -161,7 +173,7 @@ def _listed(slot: str, sources: set[str], cycle: range | None, facts: Facts, nod
                 items.append(item)
                 filling = False
     found = _with(facts, sources | {"to"}, node, slot, *([tuple(dict.fromkeys(items))] if items else []))
-    return _with(found, set(), node, "habit", 1) if ranged and slot == "weekdays" else found
+    return _with(found, set(), node, "habit" if slot == "weekdays" else "ranged", 1) if ranged else found
 
 
 def _parts(facts: Facts, node: Node) -> Facts:

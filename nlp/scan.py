@@ -34,10 +34,11 @@ def clauses_in(text: str) -> list[Clause]:
     position = 0
     while start := _STARTS.search(text, position):
         at, position = start.span()
-        follows = bool(found) and not text[found[-1].end : at].strip(" ,/-(")
-        if not follows and _JOINED_BEFORE.match(text, at):
+        follows = bool(found) and at - found[-1].end < 9 and not text[found[-1].end : at].strip(" ,/-(")
+        key = start[0][:3].partition("'")[0] if start[0][0].isalpha() else start[0][0]
+        rules = [grammar.clause for grammar in grammars if key in grammar.starts]
+        if not follows and (not rules or _JOINED_BEFORE.match(text, at)):
             continue
-        rules = [grammar.clause for grammar in (grammars if start[0].isascii() else grammars[:1])]
         if follows and found[-1].slots & (DATING | {"parts"}) and not found[-1].slots & {"clock", "delay"}:
             rules.append(grammars[0].follower)
         nodes: list[Node] = [node for rule in rules if (node := rule.match_core(text, at, memo, failure))]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, cast, get_args
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import ANCHORS, BOUNDS, REPEATING, TIMING, Fact, Slots, slots_of
+from cronpro.nlp.clauses import ANCHORS, BOUNDS, REPEATING, TIMING, Fact, Slots, first, slots_of, values
 from cronpro.nlp.context import Context
 from cronpro.nlp.reading import Intent
 from cronpro.nlp.split.phrases import Hold, Phrase, phrase_of
@@ -39,6 +39,23 @@ NamesJob = Callable[[Command], bool]
 
 def _intent_of(found: "Match[str]") -> Intent:
     return cast(Intent, next(intent for intent in _INTENTS if found.groupdict().get(intent) is not None))
+
+
+def _from_and_to(phrase: Phrase) -> tuple[list[Fact], list[Fact]] | None:
+    """The old and new timing in "from 5pm to 3pm" or "from Monday to Friday", read as a stretch."""
+    fact = phrase.facts[0]
+    if fact.slot == "window":
+        old, new = ([fact._replace(slot="clock", value=clock)] for clock in fact.value)
+    elif fact.slot in ("weekdays", "monthdays") or phrase.slots & {"habit", "ranged"}:
+        days = first(phrase.facts, "weekdays") or first(phrase.facts, "monthdays")
+        if not (days and phrase.slots & {"habit", "ranged"}):
+            return None
+        old, new = ([days._replace(value=(day,))] for day in (days.value[0], days.value[-1]))
+    elif phrase.slots >= {"start", "until"}:
+        return list(values(phrase.facts, "start")[0]), list(values(phrase.facts, "until")[0])
+    else:
+        return None
+    return old, new + [each for each in phrase.facts if each.start > fact.start]
 
 
 class _Recogniser:
@@ -80,6 +97,7 @@ class _Recogniser:
     def command(self) -> Command | None:
         sentence = self.sentence
         verb = sentence.at("verb", self.start, sentence.said) or sentence.at("verb", self.opening, self.words)
+        verb = verb or self._verb_after_remark()
         behind = sentence.before("verb_behind", self.end, self.words)
         pause = sentence.part_end(self.opening)
         if not (behind or any(phrase.start > pause and phrase.slots & _SCHEDULING for phrase in self.free)):
@@ -92,7 +110,28 @@ class _Recogniser:
                 return self._acting(behind, closes=True) or self._asking()
             if verb and not verb["reschedule"]:
                 return self._acting(verb, closes=False) or self._asking()
-        return self._asking()
+        return self._asking() or self._doing_now()
+
+    def _doing_now(self) -> Command | None:
+        """A stored job's own task, asked for at once: "check the inbox now"."""
+        command = self._command("run")
+        now = not (self.phrases or self.sentence.cues) and self._find("at_once")
+        return command if now and self.names_job(command) else None
+
+    def _verb_after_remark(self) -> "Match[str] | None":
+        """ "School is out, so pause the homework reminder"."""
+        sentence = self.sentence
+        start = sentence.part_start(0, self.end)
+        noun = sentence.find("job_noun", start, self.end, self.words)
+        if (
+            start <= self.opening
+            or not noun
+            or any(each.start < start and not each.background for each in self.leading)
+        ):
+            return None
+        return sentence.at(
+            "verb", sentence.skip(start, self.end, ("filler", "connective", "wish"), self.words), self.words
+        )
 
     def _asks_for_a_reminder(self, verb: "Match[str] | None", behind: "Match[str] | None") -> bool:
         """ "Remind me to cancel the trial" is a job, whatever follows."""
@@ -132,7 +171,11 @@ class _Recogniser:
         if timing and not timing[1][0].isascii() and (moves or not timing[1]["bare"]):
             # 明天9点把会议改到周五 is a job: its own time comes before 把.
             own_time = [each for each in self.leading if each.slots & TIMING and each is not timing[0]]
-            is_job = any(
+            is_job = (
+                self.leading
+                and sentence.part_end(self.leading[0].end) < timing[1].start()
+                and not self._find("job_noun")
+            ) or any(
                 each.start < sentence.text.find("把")
                 or not (each.slots & REPEATING or self._find("job_noun"))
                 for each in own_time
@@ -155,6 +198,9 @@ class _Recogniser:
         noun = self._find("job_noun")
         if not (moves or (noun and noun["sure"] and "instead" in self.words)) or self.leading:
             return None
+        if last and not timing and (ends := _from_and_to(last)):
+            command = self._command("reschedule", verb, last)
+            return command._replace(facts=command.facts + ends[0], timing=ends[1])
         if timing or shifts:
             return self._command("reschedule", verb, timing[0] if timing else last)
         if last and len(self.phrases) > 1 and sentence.before("old_timing_behind", last.start):

@@ -34,9 +34,7 @@ def point_of(fact: Fact, since: date, context: Context, *, closing: bool, settin
         return Point(datetime.fromtimestamp(stamp, context.tz).date(), stamp)
     on_today = since == context.today and (spec.is_empty or spec.offset == 0)
     times = clocks.times_of(said, setting._replace(soonest=on_today), context) if first(said, "clock") else []
-    day = _day_of(
-        spec, since, closing, bool(first(said, "inclusive") or first(said, "ranged")), fact, context
-    )
+    day = _day_of(spec, since, closing, bool(first(said, "inclusive")), fact, context)
     if not times:
         return Point(day)
     stamp = clock_runs.instant(day, times[0], context.tz)
@@ -65,7 +63,7 @@ def points_of(
     if start and until:
         start, until = _lent(start, until, "year"), _lent(until, start, "months", "lunar")
         start = _lent(start, until, "months")
-        until = until._replace(value=(*until.value, Fact("ranged", 1, *until.extent)))
+        until = until._replace(value=(*until.value, Fact("inclusive", 1, *until.extent)))
     opening = point_of(start, context.today, context, closing=False, setting=setting) if start else None
     if not until:
         return opening, None
@@ -75,7 +73,8 @@ def points_of(
         setting = setting._replace(previous=clock)
     if start and opening and first(start.value, "monthdays" if first(until.value, "monthdays") else "months"):
         nearest = point_of(until, context.today, context, closing=True, setting=setting)
-        if nearest and nearest.day < opening.day and not gathered(start.value, context).is_dated:
+        recent = (opening.day - context.today).days > 182 or not first(start.value, "months")
+        if nearest and nearest.day < opening.day and recent and not gathered(start.value, context).is_dated:
             return None, nearest
     return opening, point_of(until, since, context, closing=True, setting=setting)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cronpro.core import zones
 from cronpro.core.errors import Text
 from cronpro.core.schedule import DAY, HOUR, MINUTE, clock_text
-from cronpro.nlp.clauses import Clock, Extent, Fact
+from cronpro.nlp.clauses import Clock, Extent, Fact, first
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import labels
 
@@ -159,11 +159,11 @@ def settled(times: Sequence[Said], setting: Setting, context: Context) -> list[i
 
 def _before(times: Sequence[Said], last: int) -> int:
     """The first of some bare hours that lead up to a settled one."""
-    first, final = times[0].clock, times[-1].clock
-    as_written = first.hour * HOUR + _past_hour(first)
+    opening, final = times[0].clock, times[-1].clock
+    as_written = opening.hour * HOUR + _past_hour(opening)
     # "2 and 4 pm" shares its pm. A 24-hour time and a Chinese part of the day do not reach back.
-    shares = final.half or (times[-1].clock.parts and not first.marked)
-    if not shares and as_written < last and (first.hour >= 7 or not final.parts):
+    shares = final.half or (times[-1].clock.parts and not opening.marked)
+    if not shares and as_written < last and (opening.hour >= 7 or not final.parts):
         return as_written
     for said in reversed(times[:-1]):
         last = last - 1 - (last - 1 - _twelve_hour(said.clock)) % NOON
@@ -203,6 +203,9 @@ def times_of(facts: Sequence[Fact], setting: Setting, context: Context) -> list[
     clocks = [Said(fact.value, fact.extent) for fact in facts if fact.slot == "clock"]
     parts = [(part, fact.extent) for fact in facts if fact.slot == "parts" for part in fact.value]
     if not clocks:
+        if loose := first(facts, "loosely"):
+            words = context.words(loose.extent)
+            context.ask("vague_time", Text(f'What time is "{words}"?', f"“{words}”是几点？"), None)
         if len(parts) == 2 and parts[0][0] == "night" and parts[1][0] in _VAGUE_PARTS:
             del parts[0]
         return [of_part(part, extent, context) for part, extent in parts]

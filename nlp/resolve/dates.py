@@ -167,7 +167,7 @@ def _next_such(spec: DaySpec, since: date, is_ahead: Callable[[date], bool], con
         return day
     if not day or spec.months:
         refuse_date(spec.extent, context)
-    real = next(each for each in ahead if _is_real(spec, each))
+    real = next((each for each in ahead if _is_real(spec, each)), None) or refuse_date(spec.extent, context)
     words = context.words(spec.extent)
     question = Text(f'This month has no "{words}". Which day?', f"这个月没有“{words}”，要哪一天？")
     return context.choose(

@@ -262,7 +262,9 @@ def _place_in_period(spec: DaySpec, said: dict[str, Fact], context: Context) -> 
         spec.months, spec.per = tuple(range(1 + spec.quartermonth, 13, 3)), "month"
     elif spec.nth:
         spec.per = unit
-    elif spec.monthdays and unit == "week" and all(abs(day) <= 7 for day in spec.monthdays):
+    elif spec.monthdays and unit == "week" and ("per" in said or max(map(abs, spec.monthdays)) <= 7):
+        if any(abs(day) > 7 for day in spec.monthdays):
+            refuse_date(spec.extent, context)
         spec.weekdays, spec.monthdays = tuple((day - (day > 0)) % 7 for day in spec.monthdays), ()
     elif spec.monthdays and unit in ("quarter", "year") and not spec.lunar:
         if unit == "year" and not set(spec.monthdays) <= {1, -1}:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cronpro.core.errors import Text
+from cronpro.core.schedule import DAY as SECONDS_A_DAY
 from cronpro.nlp.clauses import (
     ANCHORS,
     COUNTED_DAYS,
@@ -22,6 +23,7 @@ from cronpro.nlp.clauses import (
     values,
 )
 from cronpro.nlp.context import Context
+from cronpro.nlp.resolve.repeats import refuse_unsupported
 
 _HOURS = TIME | {"parts"}
 
@@ -41,6 +43,9 @@ def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
     if len(set(delays)) < len(delays):
         words = context.words(delays[0])
         context.ask("vague", Text(f'How long is "{words}"?', f"“{words}”是多久？"), delays[0])
+    facts = _date_before_repeat(facts, context)
+    if "interval" in slots and len(values(facts, "clock")) > 1:
+        return _at_stated_times(facts, context)
     if slots & PACED:
         return _paced(facts)
     if slots.isdisjoint(ANCHORS):
@@ -71,6 +76,31 @@ def _in_24_hours(facts: list[Fact]) -> list[Fact]:
         fact._replace(value=changes[fact.slot](fact.value)) if fact.slot in changes else fact
         for fact in facts
     ]
+
+
+def _date_before_repeat(facts: list[Fact], context: Context) -> list[Fact]:
+    """One date beside a daily or weekly repeat is most likely its start: "1 February, every Monday"."""
+    slots, date = slots_of(facts), first(facts, "monthdays")
+    often = "daily" in slots or slots >= {"repeat", "weekdays"}
+    if not (date and often and len(date.value) == 1) or slots & {"every", "per", "and", "start"}:
+        return facts
+    own = [fact for fact in facts if fact.extent == date.extent]
+    if "repeat" in slots_of(own):
+        return facts
+    words = context.words(date.extent)
+    start = [*(fact for fact in facts if fact not in own), Fact("start", tuple(own), *date.extent)]
+    question = Text(f'What is "{words}" here?', f"这里的“{words}”是什么意思？")
+    return context.choose(
+        "schedule_or_task", question, [(Text("the day it starts", "开始的日期"), start)], date.extent
+    )
+
+
+def _at_stated_times(facts: list[Fact], context: Context) -> list[Fact]:
+    """ "Every 12 hours, at 8am and 8pm": the times say it all, if there are as many as the interval gives."""
+    interval = next(fact for fact in facts if fact.slot == "interval")
+    if interval.value.seconds * len(values(facts, "clock")) != SECONDS_A_DAY:
+        refuse_unsupported(extent_of(facts), context)
+    return [interval._replace(slot="daily"), *(fact for fact in facts if fact is not interval)]
 
 
 def _given_back(facts: list[Fact]) -> list[Fact]:

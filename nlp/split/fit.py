@@ -62,6 +62,14 @@ def clashes(have: Slots, more: Slots, *, largest_first: bool) -> bool:
         more <= {"monthdays", "numeric"} and have & {"daily", "offset"}
     ):
         return True
+    # A single date has no room for a repeat or a second day: "June 19 | every day", "May 2 | on Monday".
+    if (
+        "monthdays" in have
+        and have.isdisjoint(REPEATING | {"ranged"})
+        and more & {"daily", "weekdays", "offset"}
+        and not largest_first
+    ):
+        return True
     if largest_first and have & TIME and more.isdisjoint(REPEATING):
         return True
     if have.isdisjoint(TIMING) or _days_complete(have, more):

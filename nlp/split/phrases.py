@@ -17,10 +17,11 @@ from cronpro.nlp.clauses import (
     Extent,
     Fact,
     Slots,
+    slots_of,
     values,
 )
 from cronpro.nlp.split.fit import clashes
-from cronpro.nlp.split.sentence import CUE, REACH, Sentence
+from cronpro.nlp.split.sentence import CUE, NO_INTERVAL, REACH, Sentence
 
 Run = list[Clause]
 
@@ -28,7 +29,7 @@ _PUNCTUATION = ",.;:!?\n。、()|-"
 _NEVER_SURE = ZONES | {"bare", "adverb", "endless", "makeup", "ago"}
 _ALWAYS_SURE = CYCLE | {"repeat", "offset", "which", "delay", "cron", "interval", "total"}
 # As nouns these often describe another: "morning run", "holiday photos".
-_NOUNS = frozenset({"parts", "kind", "habit", "festival", "break", "usual"})
+_NOUNS = frozenset({"parts", "loosely", "kind", "habit", "festival", "break", "usual"})
 
 
 class Hold(IntEnum):
@@ -83,6 +84,8 @@ def _is_weak(clause: Clause, sentence: Sentence) -> bool:
         if words.isascii():
             return not clock.marked and (clock.hour > 24 or clock.minute > 59)
         return not (clock.parts or clock.minute or words[0].isdigit() or "钟" in words)
+    if "window" in slots and sentence.shortest_interval == NO_INTERVAL:
+        return True
     if slots & _NEVER_SURE or sentence.words["homonym"].fullmatch(words):
         return True
     if slots & _ALWAYS_SURE or "weekdays" in slots or slots >= {"months", "monthdays"}:
@@ -94,7 +97,7 @@ def _is_weak(clause: Clause, sentence: Sentence) -> bool:
 
 def _word_follows(sentence: Sentence, position: int) -> bool:
     """Whether a word comes next that a time could describe."""
-    following = sentence.rest[position : position + 40].lstrip(" ")[:1]
+    following = sentence.rest[position : position + REACH].lstrip(" ")[:1]
     if not following or following in _PUNCTUATION + CUE:
         return False
     return not sentence.at("function_word", position, sentence.rest)
@@ -104,9 +107,22 @@ def _joins(run: Run, clause: Clause, sentence: Sentence) -> bool:
     start, end = run[0].start, run[-1].end
     if sentence.skip(end, clause.start, ("joiner",), sentence.said) < clause.start:
         return False
-    # "The sprint ends on Fridays. Every Thursday…"
+    if _times_the_task(clause, sentence) or _times_the_task(run[-1], sentence):
+        return False
     pause = sentence.task_start < start and sentence.find("separator", end, clause.start)
-    return not (pause and sentence.tells_of_event(start, end) and (pause["strong"] or clause.slots & DATING))
+    if not pause or pause[0] == "and":
+        return True
+    # "The sprint ends on Fridays. Every Thursday…"
+    of_an_event = (pause["strong"] or clause.slots & DATING) and sentence.tells_of_event(start, end)
+    return not (of_an_event or (len(run) == 1 and _is_weak(run[0], sentence)))
+
+
+def _times_the_task(clause: Clause, sentence: Sentence) -> bool:
+    """ "For 20 minutes" is how long the task takes, unless the job fires more often than that."""
+    if "lasting" not in clause.slots:
+        return False
+    span = values(clause.facts, "lasting")[0]
+    return not (span.days or span.months) and span.seconds <= sentence.shortest_interval
 
 
 def _runs(sentence: Sentence) -> list[Run]:
@@ -123,7 +139,7 @@ def _clash_points(run: Run, sentence: Sentence) -> list[int]:
     """Where a clause goes against those before it, and so begins a new part of the run."""
     points, have = [], run[0].slots
     for index, clause in enumerate(run[1:], 1):
-        own_part = clause.slots <= {"parts", "repeat"} and (
+        own_part = clause.slots <= {"parts", "repeat", "loosely"} and (
             run[index - 1].slots & DATING or sentence.at("introducer", clause.start)
         )
         if not own_part and clashes(have, clause.slots, largest_first=sentence.is_chinese(clause)):
@@ -133,16 +149,50 @@ def _clash_points(run: Run, sentence: Sentence) -> list[int]:
     return points
 
 
-def _bound_head(run: Run, points: list[int], after_task: bool, sentence: Sentence) -> int:
+def _loose_head(run: Run, points: list[int], sentence: Sentence) -> int:
+    """How many clauses just after the task's words are to be judged apart from the rest of their run.
+
+    As in "book it for 3 nights | tomorrow at 9", and "find flights on June 19 | every day at noon".
+    """
+    if sentence.before("separator_behind", run[0].start, sentence.rest) or _after_pause(
+        run[0].start, sentence
+    ):
+        return 0
+    modifiers = next((n for n, clause in enumerate(run) if clause.slots & ANCHORS), 0)
+    if modifiers and not _slots(run[:modifiers]) >= {"start", "until"}:
+        return modifiers
+    if "window" in run[0].slots and _is_weak(run[0], sentence) and _slots(run).isdisjoint(PACED):
+        return 1
+    cut = points[0] if points else 0
+    if not cut or sentence.find("separator", run[cut - 1].end, run[cut].start):
+        return 0
+    outweighed = _slots(run[:cut]).isdisjoint(TIME | REPEATING) and _slots(run[cut:]) & (TIME | REPEATING)
+    return cut if outweighed or (cut == 1 and _is_weak(run[0], sentence)) else 0
+
+
+def _after_pause(position: int, sentence: Sentence) -> bool:
+    return sentence.rest[max(position - REACH, 0) : position].rstrip(" ")[-1:] in _PUNCTUATION + CUE
+
+
+def _bound_head(run: Run, points: list[int], sentence: Sentence) -> int:
     """How many clauses at the start the word before them holds: "the 10am meeting", "for Saturday"."""
     opening = run[0]
-    if sentence.at("introducer", opening.start) or opening.slots & MODIFIERS:
+    if _times_the_task(opening, sentence):
+        return len(run)
+    if opening.slots & MODIFIERS or (
+        sentence.at("introducer", opening.start) and not sentence.is_chinese(opening)
+    ):
         return 0
     determiner = sentence.before("determiner_behind", opening.start, sentence.uncued)
     if not (determiner or sentence.before("preposition_behind", opening.start, sentence.uncued)):
-        # "Read chapters 3-4 tomorrow at 9"
-        stray = points[:1] == [1] or ("window" in opening.slots and _slots(run).isdisjoint(PACED))
-        return int(after_task and len(run) > 1 and stray and _is_weak(opening, sentence))
+        return 0
+    head = _held(run, points, bool(determiner), sentence)
+    # "All the Fridays at 4" describes no noun.
+    describes = head == len(run) or head in points or not determiner or determiner[0] not in ("the", "a")
+    return head if describes else 0
+
+
+def _held(run: Run, points: list[int], determiner: bool, sentence: Sentence) -> int:
     repeat_follows = bool(_slots(run[1:]) & REPEATING)
     for index, (earlier, clause) in enumerate(pairwise(run), 1):
         introduced = sentence.at("introducer", clause.start) or sentence.at("deictic", clause.start)
@@ -209,7 +259,12 @@ def phrase_of(run: Run, hold: Hold, sentence: Sentence) -> Phrase:
         if clause.slots.isdisjoint(MODIFIERS) and sentence.find("conjunction", earlier.end, clause.start):
             facts.append(Fact("and", 1, earlier.end, clause.start))
         facts += clause.facts
-    phrase = Phrase(facts, _slots(run), run[0].start, run[-1].end, hold, any(map(sentence.is_chinese, run)))
+    if any(clause.slots & ANCHORS - {"vague"} for clause in run):
+        # "Later, at 4pm"
+        facts = [fact for fact in facts if (fact.slot, fact.value) != ("vague", "soon")]
+    phrase = Phrase(
+        facts, slots_of(facts), run[0].start, run[-1].end, hold, any(map(sentence.is_chinese, run))
+    )
     alone = sum(bool(clause.slots & ANCHORS) for clause in run) < 2
     phrase.weak = alone and all(_is_weak(clause, sentence) for clause in run)
     _place(phrase, sentence)
@@ -242,13 +297,15 @@ def phrases_in(sentence: Sentence) -> list[Phrase]:
     for run, following in zip(runs, starts, strict=False):
         after_task = sentence.has_task(phrases[-1].end if phrases else 0, run[0].start)
         points = _clash_points(run, sentence)
-        head = _bound_head(run, points, after_task, sentence)
+        head, held = _bound_head(run, points, sentence), Hold.BOUND
+        if after_task and not head and len(run) > 1:
+            head, held = _loose_head(run, points, sentence), Hold.FREE
         tail = max(_bound_tail(run, points, sentence), head)
         free = run[head:tail]
         amid = points and free and after_task and sentence.has_task(run[-1].end, following)
         cut = _between_tasks(free, sentence) if amid else 0
         parts = [
-            (run[:head], Hold.BOUND),
+            (run[:head], held),
             (free[:cut], Hold.FREE),
             (free[cut:], Hold.FREE),
             (run[tail:], Hold.BOUND),

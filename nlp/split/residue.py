@@ -7,7 +7,18 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import DATING, DAY, OPEN_ENDS, PACED, REPEATING, TIME, TIMING, Extent, slots_of
+from cronpro.nlp.clauses import (
+    ANCHORS,
+    DATING,
+    DAY,
+    OPEN_ENDS,
+    PACED,
+    REPEATING,
+    TIME,
+    TIMING,
+    Extent,
+    slots_of,
+)
 from cronpro.nlp.context import Context
 from cronpro.nlp.split.phrases import Hold, Phrase
 from cronpro.nlp.split.segment import Segment
@@ -15,6 +26,18 @@ from cronpro.nlp.split.sentence import CUE, REACH, Sentence, blanked
 from cronpro.nlp.split.task import Task
 
 _LISTED = frozenset({"clock", "weekdays", "monthdays", "months"})
+_REMARK_BYTES = 40
+
+
+def _is_explained(phrase: Phrase) -> bool:
+    """Whether the sentence itself shows that the phrase is the task's."""
+    return (
+        phrase.hold is Hold.BOUND
+        or phrase.subordinate
+        or phrase.background
+        or phrase.is_past
+        or phrase.is_settled
+    )
 
 
 class _Residue:
@@ -39,6 +62,7 @@ class _Residue:
         yield from (phrase.extent for phrase in self.unused if self._is_stranded(phrase))
         yield from self._near_twins()
         yield from self._afterthoughts()
+        yield from self._fragments()
         if not self.timed:
             for rule in ("event_time", "stray_time"):
                 if found := self.sentence.find(rule, self.job.start, self.job.end, self.view):
@@ -53,26 +77,52 @@ class _Residue:
             alike = earlier.slots & later.slots & _LISTED
             if small and alike and (earlier.extent in self.used) != (later.extent in self.used):
                 unused = later if earlier.extent in self.used else earlier
-                if unused.hold is not Hold.BOUND and not self.sentence.at("subordinator", earlier.end):
+                if not (
+                    unused.hold is Hold.BOUND or (unused.weak and between.isascii())
+                ) and not self.sentence.at("subordinator", earlier.end):
                     yield unused.extent
 
     def _afterthoughts(self) -> Iterator[Extent]:
-        """A short remark about days, after a repeat and its task: "…, and make that 9 at weekends"."""
+        """A remark about times, after a repeat and its task: "…, and make that 9 at weekends"."""
         if not (self.job.repeats and self.task.pieces):
             return
         sentence, after = self.sentence, max(self.task.pieces[0][0], self.job.used[0][1])
-        days = [
-            each.extent
-            for each in self.unused
-            if each.hold is not Hold.BOUND and each.slots & DATING and not (each.is_past or each.is_settled)
-        ]
-        days += [(each.start, each.end) for each in sentence.lengths if each.facts[0].value.days]
-        for start, end in days:
+        remarks = [each for each in self.unused if not (each.is_past or each.is_settled or each.subordinate)]
+        times = [each.extent for each in remarks if each.slots & ANCHORS and not each.weak]
+        times += [(each.start, each.end) for each in sentence.lengths if each.facts[0].value.days]
+        for start, end in times:
             opening, close = sentence.part_start(max(start - REACH, 0), start), sentence.part_end(end)
-            if after < opening <= start < self.job.end and sentence.find(
-                "revision", opening, close, self.view
+            short = len(self.view[opening:close].replace("\x03", "").encode()) <= _REMARK_BYTES
+            if (
+                short
+                and after < opening <= start < self.job.end
+                and sentence.find("revision", opening, close, self.view)
             ):
                 yield opening, close
+
+    def _fragments(self) -> Iterator[Extent]:
+        """Time words where the schedule stands: before the cue, between its parts, or up against it."""
+        sentence, job, pieces = self.sentence, self.job, self.task.pieces
+        explained = [each.extent for each in self.unused if _is_explained(each)]
+        view = blanked(self.task.view, explained, "\x03")
+        cue = next((cue.start for cue in sentence.cues_in(job.start, job.end) if cue.of_me), -1)
+        used = job.used
+        for start, end in pieces:
+            before_cue = end <= cue < pieces[-1][1] and not sentence.tells_of_event(start, end)
+            amid = (
+                used[0][1] <= start
+                and end <= used[-1][0]
+                and len(view[start:end].encode()) <= 12 < len(self.task.text.encode())
+            )
+            if (before_cue or amid) and sentence.find("time_word", start, end, view):
+                yield start, end
+        if found := sentence.find("unread_repeat", job.start, job.end, self.view):
+            yield found.span()
+        if job.slots.isdisjoint(DATING | REPEATING):
+            # With no day of its own, the job would fall on the next such time.
+            found = sentence.before("day_word_behind", used[0][0], view)
+            if found and not sentence.tells_of_event(*found.span()):
+                yield found.span()
 
     def _to_pause(self, start: int, end: int) -> Extent:
         limit = min(end + REACH, len(self.view))
@@ -86,6 +136,7 @@ class _Residue:
         harmless = {
             "once": bool(phrase.slots & REPEATING),
             "repeats": not job.repeats,
+            "paced": job.slots.isdisjoint(PACED),
             "untimed": self.timed,
             "dayless": "every" not in job.slots or bool(job.slots & DAY),
         }
@@ -139,10 +190,12 @@ class _Residue:
         if not self.timed and phrase.slots & (OPEN_ENDS | {"lead"}) and (phrase.cued or phrase.leads):
             return True
         # The job fell back on a default, with just what it lacked left over.
-        lacked = (phrase.slots & TIME and not self.timed) or (
-            phrase.slots & REPEATING and not self.job.repeats
+        lacked = (
+            (phrase.slots & TIME and not self.timed)
+            or (phrase.slots & REPEATING and not self.job.repeats)
+            or (phrase.slots & DAY and self.job.slots.isdisjoint(DATING | REPEATING))
         )
-        if lacked and not (phrase.weak or phrase.subordinate or phrase.background):
+        if lacked and not (phrase.weak or _is_explained(phrase)):
             return True
         if not self.job.repeats or "bare" in phrase.slots:
             return False

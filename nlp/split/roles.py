@@ -25,6 +25,7 @@ from cronpro.nlp.clauses import (
     slots_of,
     values,
 )
+from cronpro.nlp.clauses import DAY as DAY_SLOTS
 from cronpro.nlp.context import Context
 from cronpro.nlp.split.fit import completes
 from cronpro.nlp.split.phrases import Hold, Phrase
@@ -91,7 +92,15 @@ class Judge:
         if phrase.is_past or (phrase.weak and (phrase.hold is Hold.LOOSE or "vague" in phrase.slots)):
             return "task"
         if phrase.slots & REPEATING:
-            unsure = self.comes_later and not self.job.repeats and self.phrase.subordinate
+            if phrase.slots & PACED and "window" in self.job.slots:
+                return "schedule"
+            amid = (
+                self.task_follows
+                and not (phrase.leads or phrase.cued)
+                and (phrase.weak or phrase.chinese)
+                and self._has_task()
+            )
+            unsure = self.comes_later and not self.job.repeats and (phrase.subordinate or amid)
             return self._asked("schedule", "task") if unsure else "schedule"
         return self._lacking_day() if phrase.slots & DATING else self._lacking_time()
 
@@ -105,6 +114,8 @@ class Judge:
         if narrows:
             return "schedule" if phrase.hold is Hold.FREE else self._asked("schedule", "task")
         # In Chinese a day after the time starts something new: 3点提醒我明天开会.
+        if phrase.chinese:
+            phrase.is_settled = True
         if phrase.hold is Hold.LOOSE or phrase.chinese:
             return "task"
         return "schedule" if not job.repeats or (job.slots & PACED and not phrase.weak) else "task"
@@ -142,7 +153,12 @@ class Judge:
             after_cue = (
                 phrase.chinese and self.task_follows and not self.sentence.cues_in(phrase.end, phrase.end + 4)
             )
-            return "schedule" if (phrase.cued or detached) and not after_cue else "task"
+            if after_cue or (self.task_follows and not (phrase.cued or detached)):
+                return "task"
+            if phrase.cued or detached:
+                return "schedule"
+            # "…, and warn me 5 minutes early"
+            return self._asked("schedule", "task") if self.comes_later and self.separators else "task"
         if phrase.slots.isdisjoint(BOUNDS | OPEN_ENDS):
             named = phrase.slots.isdisjoint(ZONES) or (
                 "zone" in phrase.slots and self.sentence.before("zone_word_behind", phrase.end)
@@ -182,6 +198,13 @@ class Judge:
                 return "schedule" if only_a_time and not self.phrase.subordinate else "task"
         if "count" in phrase.slots and phrase.weak:
             own_count = self.sentence.before("repeated_behind", phrase.start)
+            if job.slots.isdisjoint(TIMING | DAY_SLOTS) and not own_count:
+                words = self.context.words(phrase.extent)
+                self.context.ask(
+                    "which_times",
+                    Text(f'When are the "{words}"?', f"“{words}”分别在什么时候？"),
+                    phrase.extent,
+                )
             return (
                 "task"
                 if own_count or not (phrase.cued or job.slots & PACED)
@@ -198,9 +221,7 @@ class Judge:
             if cycles
             else HOUR
             if "past" in job.slots
-            else 3 * DAY
-            if "weekdays" in job.slots
-            else DAY
+            else DAY * (3 if "weekdays" in job.slots else 1)
         )
         could_repeat = job.repeats or job.slots.isdisjoint(DATING)
         if not could_repeat or _length(span) <= cycle or phrase.hold is not Hold.FREE:
@@ -239,25 +260,32 @@ class Judge:
 
     def _reminds_of_event(self, pause: int) -> bool:
         """ "The call is tomorrow at 3, remind me at 2"."""
-        phrase, cues_in = self.phrase, self.sentence.cues_in
-        if self.separators and not phrase.background and all(each.background for each in self.job.phrases):
-            return phrase.cued or (
-                phrase.is_clear and not phrase.subordinate and self.separators[-1][0] != "and"
-            )
-        return (
-            phrase.cued and self._has_task() and not cues_in(self.job.start, pause) and not self.task_follows
-        )
+        phrase = self.phrase
+        if phrase.background:
+            return False
+        if self.separators and all(each.background for each in self.job.phrases):
+            stands = phrase.is_clear and not phrase.subordinate and self.separators[-1][0] != "and"
+            return phrase.cued or stands
+        only_cue = not self.sentence.cues_in(self.job.start, pause) and not self.task_follows
+        return phrase.cued and only_cue and self._has_task()
 
     def _after_a_pause(self) -> Role:
-        phrase = self.phrase
+        phrase, sentence = self.phrase, self.sentence
         if not self.task_follows:
-            return "again"
+            return "job" if self._task_after_comma() else "again"
         if phrase.cued:
             return "job"
-        if self.sentence.at("statement", phrase.end, self.sentence.rest):
+        if sentence.at("statement", phrase.end, sentence.rest):
             return "task"
         only_a_day = phrase.slots.isdisjoint(TIMING | REPEATING | {"delay", "lead"})
         return self._asked("task", "job") if only_a_day and self.job.slots & TIME else "job"
+
+    def _task_after_comma(self) -> bool:
+        """ "In 10 minutes, check the oven. In 2 hours, turn it off"."""
+        sentence, after = self.sentence, self.part_end + 1
+        if sentence.rest[self.part_end : after] != "," or sentence.at("function_word", after, sentence.rest):
+            return False
+        return sentence.has_task(after, sentence.part_end(after))
 
     def _after_its_task(self) -> Role:
         """ "Check mail at 9am and write the report at 6pm"."""
@@ -275,33 +303,32 @@ class Judge:
             else self._asked("job", "task", "again")
         )
 
+    def _describes_noun(self) -> bool:
+        """下午3点开会的材料. A 的 just after another time is that one's."""
+        found = self.sentence.find("possessive", self.phrase.end, min(self.part_end, self.phrase.end + 6))
+        return found is not None and self.sentence.rest[found.start() - 1] != " "
+
     def _run_on(self) -> Role:
         """With no pause before it, as in dictation."""
-        phrase, sentence = self.phrase, self.sentence
+        phrase, sentence, opening = self.phrase, self.sentence, self.job.phrases[0]
         repeats = bool(phrase.slots & REPEATING) and phrase.is_clear
         if not self.task_follows:
             return self._asked("task", "again") if repeats else "task"
-        if phrase.slots.isdisjoint(TIME | REPEATING) or sentence.at("statement", phrase.end, sentence.rest):
-            return "task"
-        if sentence.cues_in(phrase.end, phrase.end + 6) and self.job.phrases[0].cued:
-            return "job"
-        if sentence.find("possessive", phrase.end, self.part_end):
-            return "task"
-        later_that_day = phrase.slots.isdisjoint(DATING)
         if (
-            phrase.chinese
-            and "clock" in phrase.slots
-            and (later_that_day or repeats)
-            and self.job.repeats
-            and not phrase.weak
+            sentence.at("statement" if phrase.chinese else "function_word", phrase.end, sentence.rest)
+            or self._describes_noun()
         ):
+            return self._asked("task", "job") if repeats and not phrase.chinese else "task"
+        if not any(clock.marked for clock in values(phrase.facts, "clock")) or phrase.weak:
+            return self._asked("job", "task") if repeats and not phrase.chinese else "task"
+        if sentence.cues_in(phrase.end, phrase.end + 6) and opening.cued:
             return "job"
-        marked = any(clock.marked for clock in values(phrase.facts, "clock"))
-        verb_follows = marked and (
-            phrase.chinese or (phrase.is_clear and not sentence.at("function_word", phrase.end))
+        # Built like the one before, with its time first: 周六10点买菜周日3点烤蛋糕.
+        later_that_day = phrase.chinese and self.job.repeats and phrase.slots.isdisjoint(DATING - CYCLE)
+        listed = (
+            not sentence.cues
+            and "clock" in opening.slots
+            and phrase.slots & DATING
+            and opening.slots & DATING
         )
-        return (
-            self._asked("job", "task")
-            if (repeats and (marked or not phrase.chinese)) or (later_that_day and verb_follows)
-            else "task"
-        )
+        return "job" if later_that_day or listed else self._asked("job", "task")

@@ -17,8 +17,21 @@ _OWN = TIMING | {"and", "cron", "lead", "count", "frequency", "gridonly"}
 _DATED = frozenset({"offset", "delay", "period", "which"})
 
 
+def _stands(phrase: Phrase, sentence: Sentence) -> bool:
+    """False for a bare date among the task's words."""
+    placed = phrase.leads or phrase.cued or phrase.slots & (TIMING | REPEATING | _DATED)
+    return bool(
+        placed
+        or sentence.at("introducer", phrase.start)
+        or (sentence.part_end(phrase.end) == phrase.end and not sentence.at("conjunction", phrase.end))
+    )
+
+
 def _clearest(phrases: list[Phrase], sentence: Sentence) -> Phrase:
-    best = max(phrases, key=lambda phrase: (phrase.is_clear, not phrase.is_past, not phrase.weak))
+    best = max(
+        phrases,
+        key=lambda phrase: (phrase.is_clear, not phrase.is_past, not phrase.weak, _stands(phrase, sentence)),
+    )
     later = next((phrase for phrase in phrases if phrase.start > best.start and phrase.is_clear), None)
     if not later or best.cued or best.start < sentence.task_start:
         return best

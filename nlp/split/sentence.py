@@ -4,8 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from cronpro.core.schedule import HOUR
 from cronpro.grammar.cache import load
-from cronpro.nlp.clauses import ANCHORS, Clause, Extent
+from cronpro.nlp.clauses import ANCHORS, PACED, Clause, Extent
 from cronpro.nlp.normalise import has_chinese, masked, normalised
 from cronpro.nlp.scan import clauses_in
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 CUE = "\x02"
 # How far from a phrase its context is looked for, which keeps the time linear.
 REACH = 80
+NO_INTERVAL = 10**9
 
 
 class Cue(NamedTuple):
@@ -54,6 +56,10 @@ class Sentence:
         found = self._with_timer(clauses_in(self.text))
         self.lengths = [clause for clause in found if "amount" in clause.slots]
         self.clauses, retracted = self._corrected([each for each in found if "amount" not in each.slots])
+        paces = [fact for clause in self.clauses for fact in clause.facts if fact.slot in PACED]
+        self.shortest_interval: int = min(
+            (fact.value.seconds if fact.slot == "interval" else HOUR for fact in paces), default=NO_INTERVAL
+        )
         self.said = blanked(self.text, retracted)
         self.rest = blanked(self.said, [(clause.start, clause.end) for clause in self.clauses])
         self.schedules = bool(self.at("scheduling", self.skip(0, len(self.said), ("filler",), self.said)))

@@ -33,7 +33,9 @@ def _view(job: Segment, sentence: Sentence) -> str:
 
 def _first_word(start: int, end: int, view: str, sentence: Sentence, opens: bool) -> int:
     rules = ("filler", "connective") if opens else ("filler",)
-    word = sentence.skip(start, end, rules, view)
+    # Small words before a cue go with it: 各一次，提醒我.
+    cue = view.rfind(CUE, start, sentence.skip(start, end, text=view))
+    word = sentence.skip(max(start, cue), end, rules, view)
     linker = sentence.at("linker", word, view) if opens or not view[word].isascii() else None
     if (
         linker
@@ -45,6 +47,9 @@ def _first_word(start: int, end: int, view: str, sentence: Sentence, opens: bool
 
 
 def _last_word_end(start: int, end: int, view: str, sentence: Sentence) -> int:
+    pause = view.rfind(",", max(start, end - REACH), end)
+    if pause > 0 and sentence.skip(pause, end, text=view) == end:
+        end = pause
     while end > start:
         last = view[end - 1]
         if last in (" ", CUE) or (last in _BRACKETS and view.find(_BRACKETS[last], start, end) < 0):
