@@ -6,6 +6,7 @@ python benchmarks/latency.py --idle --seconds 300
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sysconfig
@@ -16,16 +17,17 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cronpro.core.jobs import Exec, JobSpec, Run
+from cronpro.core.jobs import Exec, JobSpec
 from cronpro.core.schedule import DAY, Interval, Schedule
 from cronpro.core.service import Scheduler
-from cronpro.core.store.history import RUNS_IN_ALL
+from stores import fill_history
 
 JOBS, PERIOD = 100, 10
 
+_IDLE = "{:.3%} of a core; {:.1f} MB, then {:.1f} MB"
+
 
 def fill(folder: Path, firsts: list[int], every: int, output: int) -> None:
-    """The jobs, and as long a history as a store keeps, with so many characters of output a run."""
     scheduler = Scheduler(folder)
     specs = [
         JobSpec(
@@ -39,17 +41,7 @@ def fill(folder: Path, firsts: list[int], every: int, output: int) -> None:
         )
         for number, first in enumerate(firsts)
     ]
-    jobs = [saved.job for saved in scheduler.create(specs)]
-    with scheduler.transaction() as ledger:
-        for number in range(RUNS_IN_ALL):
-            job, then = jobs[number % JOBS], int(ledger.now) - RUNS_IN_ALL + number
-            about = {"job_id": job.id, "job_name": job.name, "timezone": "UTC", "status": "success"}
-            times = {"scheduled_at": then, "started_at": then, "finished_at": then, "duration_ms": 5}
-            details = {"id": f"{number:012x}", "attempts": 1, "exit_status": 0, "output": "x" * output}
-            ledger.record(Run.model_validate(about | times | details))
-    # Runs leave jobs.json with the commit after their own.
-    with scheduler.transaction() as ledger:
-        ledger.changed = True
+    fill_history(scheduler, [saved.job for saved in scheduler.create(specs)], output)
 
 
 @contextmanager
@@ -92,16 +84,18 @@ def latency(folder: Path, seconds: int, output: int, burst: int) -> None:
     print(f"worst {delays[-1]:.0f} ms; {size:.1f} MB at the end; load average {os.getloadavg()[0]:.1f}")
 
 
-def idle(folder: Path, seconds: int, output: int) -> None:
-    """One job runs first, so that the history has been through the runner's memory."""
+def idle(folder: Path, seconds: int, output: int) -> tuple[float, float, float]:
+    """The share of a core, and the size before and after.
+
+    One job runs first, so that the history has been through the runner's memory.
+    """
     now = int(time.time())
     fill(folder, [now + 4, *[now + DAY] * (JOBS - 1)], DAY, output)
     with serving(folder) as pid:
         time.sleep(10)
         used, size = cpu_seconds(pid), megabytes(pid)
         time.sleep(seconds)
-        share = (cpu_seconds(pid) - used) / seconds
-        print(f"idle for {seconds} s: {share:.3%} of a core; {size:.1f} MB, then {megabytes(pid):.1f} MB")
+        return (cpu_seconds(pid) - used) / seconds, size, megabytes(pid)
 
 
 if __name__ == "__main__":
@@ -112,9 +106,11 @@ if __name__ == "__main__":
     parser.add_argument("--burst", type=int, default=10, help="how many jobs share a second")
     parser.add_argument("--output", type=int, default=200, help="characters kept of each past run")
     parser.add_argument("--idle", action="store_true")
+    parser.add_argument("--json", action="store_true", help="with --idle: only the numbers")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         if options.idle:
-            idle(Path(name), options.seconds, options.output)
+            found = idle(Path(name), options.seconds, options.output)
+            print(json.dumps(found) if options.json else _IDLE.format(*found))
         else:
             latency(Path(name), options.seconds, options.output, options.burst)

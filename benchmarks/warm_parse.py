@@ -1,0 +1,53 @@
+"""The median time of one parse in a warm process, in seconds: python warm_parse.py READER PHRASES.
+
+Each reader goes from words to a schedule's description in memory, and works out no list of fire times.
+"""
+
+import json
+import statistics
+import sys
+import time
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from zoneinfo import ZoneInfo
+
+_PASSES = 3
+
+
+def cronpro(text: str, now: datetime) -> partial[object]:
+    from cronpro.nlp.reader import read
+    from cronpro.nlp.reading import Utterance
+
+    return partial(read, Utterance(text, now, str(now.tzinfo)))
+
+
+def recurrent(text: str, now: datetime) -> partial[object]:
+    from recurrent.event_parser import RecurringEvent
+
+    return partial(RecurringEvent(now_date=now.replace(tzinfo=None)).parse, text)
+
+
+def jionlp(text: str, now: datetime) -> partial[object]:
+    from jionlp import parse_time
+
+    return partial(parse_time, text, time_base=now.replace(tzinfo=None))
+
+
+def seconds(reader: str, case: dict[str, str]) -> float:
+    now = datetime.fromisoformat(case["now"])
+    with suppress(LookupError):
+        now = now.astimezone(ZoneInfo(case["timezone"]))
+    parse = globals()[reader](case["text"], now)
+    began = time.perf_counter()
+    # The peers raise at words that they cannot read. That is their answer, and is timed as one.
+    with suppress(*([] if reader == "cronpro" else [Exception])):
+        parse()
+    return time.perf_counter() - began
+
+
+if __name__ == "__main__":
+    with open(sys.argv[2], encoding="utf-8") as file:
+        cases = list(map(json.loads, file))
+    warming, *passes = ([seconds(sys.argv[1], case) for case in cases] for _ in range(1 + _PASSES))
+    print(statistics.median(map(statistics.median, zip(*passes, strict=True))))
