@@ -23,7 +23,7 @@ def _install(name: str, stamp: str, *installs: list[str]) -> Path:
     if not note.exists() or note.read_text() != stamp:
         print(f"Installing {stamp}", file=sys.stderr)
         for arguments in installs:
-            pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+            pip = [python, "-m", "pip", "install", "-qq", "--disable-pip-version-check"]
             subprocess.run([*pip, *arguments], check=True, stdout=sys.stderr)
         note.write_text(stamp)
     return python

@@ -4,6 +4,7 @@ Each reader goes from words to a schedule's description in memory, and works out
 """
 
 import json
+import logging
 import statistics
 import sys
 import time
@@ -47,6 +48,8 @@ def seconds(reader: str, case: dict[str, str]) -> float:
 
 
 if __name__ == "__main__":
+    # JioNLP logs a traceback for many phrases. Printing that is no part of parsing.
+    logging.disable()
     with open(sys.argv[2], encoding="utf-8") as file:
         cases = list(map(json.loads, file))
     warming, *passes = ([seconds(sys.argv[1], case) for case in cases] for _ in range(1 + _PASSES))
