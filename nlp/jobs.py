@@ -3,7 +3,7 @@
 from typing import NoReturn
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import REPEATING, Clock, values
+from cronpro.nlp.clauses import Clock, values
 from cronpro.nlp.context import Context
 from cronpro.nlp.reading import Proposal
 from cronpro.nlp.resolve.clocks import Setting, stated
@@ -82,7 +82,8 @@ def _check_is_request(segment: Segment, task: Task, sentence: Sentence, context:
     start = task.pieces[0][0]
     cued = any(cue.start < start or not sentence.text[start].isascii() for cue in sentence.cues)
     opens = not any(used < start for used, _ in segment.used) or not sentence.text[start].isascii()
-    asks = sentence.at("inquiry", start) and not segment.slots & REPEATING and not sentence.at("favour", 0)
-    if opens and not cued and (asks or sentence.at("negation", start)):
+    asks = sentence.at("inquiry", start) and not segment.repeats and not sentence.at("favour", 0)
+    declines = any(sentence.before("negation_behind", cue.start, task.view) for cue in sentence.cues[:1])
+    if declines or (opens and not cued and (asks or sentence.at("negation", start))):
         question = Text("Should this be scheduled as a job?", "要把这句话设为定时任务吗？")
         context.choose("not_a_request", question, [(Text("yes, schedule it", "是，设为任务"), None)], None)

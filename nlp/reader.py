@@ -1,5 +1,6 @@
 """The parser's front door: an utterance in; jobs, a command, a question or a refusal out."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 
@@ -58,9 +59,10 @@ def read(utterance: Utterance, jobs: JobSource | None = None) -> Reading:
 
     def understand(sentence: Sentence, context: Context) -> Understood:
         def names_job(command: Command) -> bool:
-            from cronpro.nlp.commands.targets import candidates
+            from cronpro.nlp.commands.targets import Finder
 
-            return bool(stored and candidates(command._replace(facts=[]), stored(), sentence, context))
+            finder = stored and Finder(command, stored(), sentence, context)
+            return bool(finder and finder.by_words() and finder.is_sure)
 
         phrases = phrases_in(sentence)
         command = command_in(phrases, sentence, names_job, context)
@@ -78,6 +80,8 @@ def read(utterance: Utterance, jobs: JobSource | None = None) -> Reading:
 def rescheduled(utterance: Utterance, job: KnownJob) -> Reading:
     """Reads words that are only a new timing for `job`."""
     from cronpro.nlp.commands.retiming import retimed
+
+    utterance = utterance._replace(text=_as_time(utterance.text))
 
     def understand(sentence: Sentence, context: Context) -> Understood:
         end = len(sentence.text)
@@ -129,12 +133,16 @@ def answer(utterance: Utterance, question: Question, reply: int | str) -> Uttera
     return utterance._replace(picks=(*utterance.picks, reply))
 
 
+def _as_time(reply: str) -> str:
+    """Where a time is wanted, "5" is "at 5"."""
+    return f"at {reply}" if re.fullmatch(r"\d\d?(?:[.: ]?\d\d)?", reply.strip()) else reply
+
+
 def _with_reply(text: str, question: Question, reply: str) -> str:
     if question.span:
         start, end = question.span
         return f"{text[:start]}{reply}{text[end:]}"
     if question.code == "which_job":
         return f"{text} {reply}"
-    # "At 5" and "5" are the same answer.
-    reply = f"at {reply}" if question.language == "en" and reply[:1].isdigit() and "/" not in reply else reply
-    return f"{text.rstrip(' .。!！?？')}{'，' if question.language == 'zh' else ', '}{reply}"
+    pause = "，" if question.language == "zh" else ", "
+    return f"{text.rstrip(' .。!！?？')}{pause}{_as_time(reply)}"

@@ -27,7 +27,9 @@ _PLACE_TIME = re.compile(r"[ ,(]*(?:in )?([a-z]{3,}(?: [a-z]{3,}){0,2}?) time(?:
 
 def clauses_in(text: str) -> list[Clause]:
     """Left to right, each as long as its rule reaches. `text` is normalised and masked."""
-    grammars = [load("zh"), load("en")] if has_chinese(text) else [load("en")]
+    grammars = [load("zh")] if has_chinese(text) else []
+    if not grammars or re.search("[a-z]", text):
+        grammars.append(load("en"))
     memo: Any = defaultdict(dict)
     failure = ParseError(text)
     found: list[Clause] = []

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from itertools import islice, takewhile
 
-from cronpro.core import clock_runs, days, fires
+from cronpro.core import clock_runs, days, fires, zones
 from cronpro.core.errors import Text
 from cronpro.core.schedule import MOST_FIRES
 from cronpro.nlp.clauses import DATING, REPEATING, Fact, first, slots_of, values
-from cronpro.nlp.commands import targets
 from cronpro.nlp.commands.intent import Command
 from cronpro.nlp.commands.retiming import retimed
+from cronpro.nlp.commands.targets import Finder
 from cronpro.nlp.context import Context
 from cronpro.nlp.numerals import value_of
 from cronpro.nlp.reading import Action, Intent, KnownJob, Understood
 from cronpro.nlp.resolve import bounds, dates
-from cronpro.nlp.resolve.clocks import Setting
+from cronpro.nlp.resolve.clocks import Setting, is_at
 from cronpro.nlp.resolve.dayspec import gathered
 from cronpro.nlp.split.sentence import Sentence
 
@@ -23,20 +23,16 @@ from cronpro.nlp.split.sentence import Sentence
 def understood(
     command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context
 ) -> Understood:
-    facts = command.facts
-    intent = command.intent
+    facts, intent = command.facts, command.intent
+    finder = Finder(command, jobs, sentence, context)
     if intent in ("list", "next", "history"):
-        found = targets.candidates(command._replace(facts=[]), jobs, sentence, context)
-        if found == []:
-            found = targets.targets(command, jobs, sentence, context) if intent != "list" else None
-        actions = tuple(Action(job.name) for job in found or ())
+        named = finder.by_words()
+        found = finder.targets() if named == [] and intent != "list" else named or []
+        asked_days = None if intent == "history" else _days(facts, context)
         return Understood(
-            context.language,
-            intent,
-            actions=actions,
-            days=None if intent == "history" else _days(facts, context),
+            context.language, intent, actions=tuple(Action(job.name) for job in found), days=asked_days
         )
-    found = targets.targets(command, jobs, sentence, context)
+    found = finder.targets()
     if intent == "cancel" and _days(facts, context) and not all(job.schedule.is_one_off for job in found):
         choices: list[tuple[Text, Intent]] = [
             (Text("skip it just then", "只跳过这一次"), "skip"),
@@ -74,12 +70,10 @@ def _action(
         if command.timing is None:
             context.ask("no_time", Text("To when?", "改到什么时候？"), None)
         said = [each for fact in command.timing for each in _as_timing(fact, command, sentence)]
-        schedule = retimed(job.schedule, said, values(facts, "clock"), context)
+        schedule = retimed(job.schedule, said, facts, context)
         return Action(job.name, schedule, assumptions=tuple(context.assumptions))
     if intent == "pause":
-        return Action(
-            job.name, until=_pause_end(facts, command, context), assumptions=tuple(context.assumptions)
-        )
+        return Action(job.name, until=_pause_end(facts, context), assumptions=tuple(context.assumptions))
     if intent == "skip":
         return Action(
             job.name, fires=_skipped(facts, job, sentence, context), assumptions=tuple(context.assumptions)
@@ -107,7 +101,7 @@ def _as_timing(fact: Fact, command: Command, sentence: Sentence) -> list[Fact]:
     return [fact]
 
 
-def _pause_end(facts: list[Fact], command: Command, context: Context) -> datetime | None:
+def _pause_end(facts: list[Fact], context: Context) -> datetime | None:
     """A pause "until Monday" ends as Monday begins, so that Monday fires."""
     if fact := first(facts, "until"):
         inclusive = bool(first(fact.value, "inclusive") or first(fact.value, "edge"))
@@ -169,7 +163,7 @@ def _skipped(facts: list[Fact], job: KnownJob, sentence: Sentence, context: Cont
         )
     hours = [fact for fact in facts if fact.slot in ("clock", "parts")]
     if hours and len(found) > 1:
-        found = [fire for fire in found if all(targets.is_at(fact, fire) for fact in hours)][
+        found = [fire for fire in found if all(is_at(fact, zones.seconds_of_day(fire)) for fact in hours)][
             : None if stretch else 1
         ]
     if not found:

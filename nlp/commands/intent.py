@@ -122,15 +122,14 @@ class _Recogniser:
         """ "School is out, so pause the homework reminder"."""
         sentence = self.sentence
         start = sentence.part_start(0, self.end)
-        noun = sentence.find("job_noun", start, self.end, self.words)
-        if (
-            start <= self.opening
-            or not noun
-            or any(each.start < start and not each.background for each in self.leading)
-        ):
+        if start <= self.opening or any(each.start < start and not each.background for each in self.leading):
             return None
-        return sentence.at(
-            "verb", sentence.skip(start, self.end, ("filler", "connective", "wish"), self.words), self.words
+        start = sentence.skip(start, self.end, ("filler", "connective", "wish"), self.words)
+        verb = sentence.at("verb", start, self.words)
+        return (
+            verb
+            if verb and (verb["whole"] or sentence.find("job_noun", start, self.end, self.words))
+            else None
         )
 
     def _asks_for_a_reminder(self, verb: "Match[str] | None", behind: "Match[str] | None") -> bool:
@@ -229,7 +228,8 @@ class _Recogniser:
             return command
         if scheduled and not (of_a_job and closes):
             return None
-        if of_a_job or command.intent == "skip":
+        described = noun and all(phrase.subordinate for phrase in self.free)
+        if of_a_job or described or command.intent == "skip":
             return command
         if not self.free:
             return (
@@ -266,7 +266,12 @@ class _Recogniser:
         slots = slots_of(fact for phrase in self.phrases for fact in phrase.facts)
         if slots & (BOUNDS - {"except"}) or (verb[0].isascii() and self._find("for_a_time", said)):
             return "pause"
-        one_day = verb["whole"] and slots & _ONE_DAY and slots.isdisjoint(REPEATING)
+        one_day = (
+            verb["whole"]
+            and verb.groupdict().get("lasting") is None
+            and slots & _ONE_DAY
+            and slots.isdisjoint(REPEATING)
+        )
         return (
             "skip"
             if (one_day or self._find("this_once", said)) and not self._find("for_good", said)
@@ -275,16 +280,17 @@ class _Recogniser:
 
     def _asking(self) -> Command | None:
         sentence = self.sentence
-        found = sentence.at("query", self.start) or sentence.at("query", self.start, self.words)
         # "Show me my tasks every morning" and "give me a reminder at 9" are jobs.
+        if any(each.slots & REPEATING or (each.leads and each.slots & _SCHEDULING) for each in self.free):
+            return None
+        readings = [sentence.at("query", self.start, text) for text in (sentence.text, self.words)]
+        found = max(filter(None, readings), key=lambda each: bool(each["sure"]), default=None)
+        if not found:
+            return None
         creates = any(
-            cue.of_me or (cue.start <= self.start and found and found[0].isascii())
-            for cue in sentence.cues[:1]
+            cue.of_me or (cue.start <= self.start and found[0].isascii()) for cue in sentence.cues[:1]
         )
-        scheduled = any(
-            each.slots & REPEATING or (each.leads and each.slots & _SCHEDULING) for each in self.free
-        )
-        if not found or scheduled or (creates and not found["sure"] and not self._find("query_word")):
+        if creates and not (found["sure"] or self._find("query_word")):
             return None
         command, noun = self._command(_intent_of(found)), self._find("job_noun")
         if not (found["sure"] or noun or self.names_job(command)):

@@ -1,159 +1,155 @@
 """Finds the stored job that a command means: by its name, the words of its task, or its schedule."""
 
 import re
-from collections.abc import Sequence
-from datetime import datetime
-from itertools import islice
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from cronpro.core import fires, zones
 from cronpro.core.errors import Text
-from cronpro.core.schedule import DAY, HOUR, MINUTE, Interval, OnDays
-from cronpro.nlp.clauses import Fact
+from cronpro.core.readback import describe
+from cronpro.core.schedule import Interval, OnDays
+from cronpro.nlp.clauses import Fact, first
 from cronpro.nlp.commands.intent import Command
 from cronpro.nlp.context import Context
 from cronpro.nlp.normalise import normalised
 from cronpro.nlp.reading import KnownJob
-from cronpro.nlp.resolve.clocks import PART_HOURS, stated
+from cronpro.nlp.resolve.clocks import is_at
 from cronpro.nlp.split.sentence import Sentence
 
+if TYPE_CHECKING:
+    from regex import Match
+
 _MOST_CHOICES = 9
+_SAMPLE_FIRES = 40
 _WANTED_STATE = {"resume": "paused", "pause": "active", "skip": "active"}
+_TELLING = frozenset({"clock", "parts", "weekdays", "offset", "monthdays", "daily", "interval"})
+_WORD = re.compile(r"[^\W_㐀-鿿]+")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|e?s|e)$")
+_HAN = re.compile("[㐀-鿿]+")
+_BY_NAME = 2
 
 
-def _tokens(text: str) -> set[str]:
-    """Word stems, and Chinese characters in pairs."""
-    stems = {re.sub(r"(?<=...)(?:ing|ed|e?s|e)$", "", word) for word in re.findall(r"[^\W_㐀-鿿]+", text)}
-    runs = re.findall(r"[㐀-鿿]+", text)
-    return stems | {run[n : n + 2] for run in runs for n in range(max(len(run) - 1, 1))}
+def _blank(found: "Match[str]") -> str:
+    return " " * len(found[0])
 
 
-def _naming_words(command: Command, sentence: Sentence) -> str:
-    """What is left of a command once its verb, its times and its small words are gone."""
-    plain = normalised(sentence.original)
-    words = "".join(said if kept != " " else " " for said, kept in zip(plain, command.words, strict=True))
-    for rule in ("job_noun", "generic"):
-        words = sentence.words[rule].sub(lambda found: " " * len(found[0]), words)
-    return words[sentence.skip(0, len(words), ("filler",), words) :]
-
-
-def _word_score(words: set[str], whole: str, job: KnownJob) -> float:
-    name = normalised(job.name)
-    if re.search(rf"(?<![a-z\d-]){re.escape(name)}(?![a-z\d-])", whole) and words <= _tokens(name):
-        return 2
-    known = normalised(f"{job.name} {job.task[:500]}")
-    tokens = _tokens(known)
-    found = [
-        word for word in words if word in tokens or (len(word) == 1 and not word.isascii() and word in known)
-    ]
-    score = len(found) / len(words)
-    return score if score >= 0.5 else 0
-
-
-def is_at(fact: Fact, fire: datetime) -> bool:
-    """Whether a fire is at a clock time, or in a part of the day."""
-    if fact.slot == "parts":
-        return any(
-            (fire.hour - start) % 24 < end - start for start, end in map(PART_HOURS.__getitem__, fact.value)
+class Finder:
+    def __init__(
+        self, command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context
+    ) -> None:
+        self.command, self.jobs, self.sentence, self.context = command, jobs, sentence, context
+        self.plain = normalised(sentence.original)
+        words = "".join(
+            said if kept != " " else " " for said, kept in zip(self.plain, command.words, strict=True)
         )
-    time = stated(fact.value)
-    wanted = time if time is not None else fact.value.hour * HOUR + fact.value.minute * MINUTE
-    return (zones.seconds_of_day(fire) - wanted) % (DAY // 2 if time is None else DAY) == 0
-
-
-def _agrees(fact: Fact, job: KnownJob, context: Context) -> bool:
-    """Whether a time said in the command is one of the job's."""
-    if fact.slot == "interval":
-        everies = [
-            rule.every if isinstance(rule, Interval) else rule.window and rule.window.every
-            for rule in job.schedule.rules
-            if isinstance(rule, Interval | OnDays)
+        words = sentence.words["job_noun"].sub(_blank, words)
+        self.said = words[sentence.skip(0, len(words), ("filler",), words) :].rjust(len(words))
+        self.words = sentence.words["generic"].sub(_blank, self.said)
+        self.stems = {_ENDING.sub("", word) for word in _WORD.findall(self.words)}
+        # A Chinese character counts as found together with either neighbour, or by itself if it has none.
+        padded = f" {self.said} "
+        self.pairs = [
+            {pair for pair in (padded[n : n + 2], padded[n + 1 : n + 3]) if _HAN.fullmatch(pair)}
+            or {padded[n + 1]}
+            for n, character in enumerate(self.words)
+            if _HAN.fullmatch(character)
         ]
-        return fact.value.seconds in everies
-    if fact.slot not in ("clock", "parts", "weekdays", "offset", "monthdays", "daily"):
-        return True
-    coming = fires.upcoming(job.schedule, context.now, 60)
-    if fact.slot in ("clock", "parts"):
-        return any(is_at(fact, fire) for fire in coming)
-    if len(coming) == 60 and (coming[-1] - coming[0]).days < 7:
-        return True
-    if fact.slot == "weekdays":
-        return any(fire.weekday() in fact.value for fire in coming)
-    if fact.slot == "offset":
-        return any((fire.date() - context.today).days == fact.value for fire in coming)
-    if fact.slot == "daily":
-        return len({fire.weekday() for fire in islice(coming, 20)}) >= 5
-    return any(fire.day in fact.value or min(fact.value) < 0 for fire in coming)
+        self.is_sure = True
 
+    def _share(self, known: str) -> float:
+        """How much of the command's naming words the text has."""
+        found = sum(any(pair in known for pair in pairs) for pairs in self.pairs)
+        if any(stem in known for stem in self.stems):
+            found += len(self.stems & {_ENDING.sub("", word) for word in _WORD.findall(known)})
+        return found / (len(self.stems) + len(self.pairs))
 
-def candidates(
-    command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context
-) -> list[KnownJob] | None:
-    """The jobs that fit best; None where the command names none."""
-    words = _tokens(_naming_words(command, sentence))
-    facts = command.facts
-    found = list(jobs)
-    if words:
-        whole = normalised(sentence.original)
-        scores = [_word_score(words, whole, job) for job in jobs]
-        found = _best(jobs, scores)
-    elif not any(
-        fact.slot in ("clock", "parts", "weekdays", "offset", "monthdays", "daily", "interval")
-        for fact in facts
-    ):
-        return None
-    if len(found) > 1 or not words:
-        timed = [job for job in found if all(_agrees(fact, job, context) for fact in facts)]
-        found = timed or found * bool(words)
-    return [job for job in found if job.state == _WANTED_STATE.get(command.intent, job.state)] or found
+    def _score(self, job: KnownJob) -> float:
+        name = normalised(job.name)
+        named = name in self.plain and re.search(rf"(?<![a-z\d-]){re.escape(name)}(?![a-z\d-])", self.plain)
+        if named and self._share(name) == 1:
+            return _BY_NAME
+        share = self._share(f"{name} {normalised(job.task[:500])}")
+        return share if share >= 0.5 else 0
 
+    def by_words(self) -> list[KnownJob] | None:
+        """The jobs that the words fit best; None where the command has no such words."""
+        if not (self.stems or self.pairs):
+            return None
+        scores = list(map(self._score, self.jobs))
+        best = max(scores, default=0)
+        self.is_sure = best >= 1
+        return [job for job, score in zip(self.jobs, scores, strict=True) if best and score == best]
 
-def _best(jobs: Sequence[KnownJob], scores: list[float]) -> list[KnownJob]:
-    best = max(scores, default=0)
-    return [job for job, score in zip(jobs, scores, strict=True) if best and score == best]
+    def _agrees(self, facts: list[Fact], job: KnownJob, how_many: Callable[[Iterable[bool]], bool]) -> bool:
+        """Whether the times said in the command are those of `any` of the job's fires, or of `all`."""
+        coming = fires.upcoming(job.schedule, self.context.now, _SAMPLE_FIRES)
+        dense = len(coming) == _SAMPLE_FIRES and (coming[-1] - coming[0]).days < 7
+        rules = job.schedule.rules
+        everies = [rule.every for rule in rules if isinstance(rule, Interval)]
+        everies += [rule.window.every for rule in rules if isinstance(rule, OnDays) and rule.window]
 
+        def agrees(fact: Fact) -> bool:
+            match fact.slot:
+                case "interval":
+                    return fact.value.seconds in everies
+                case "clock" | "parts":
+                    return any(is_at(fact, zones.seconds_of_day(fire)) for fire in coming)
+                case "weekdays":
+                    return how_many(fire.weekday() in fact.value for fire in coming) or (
+                        dense and how_many is any
+                    )
+                case "offset":
+                    return dense or any(
+                        (fire.date() - self.context.today).days == fact.value for fire in coming
+                    )
+                case "daily":
+                    return dense or len({fire.weekday() for fire in coming}) >= 5
+            return dense or any(fire.day in fact.value or min(fact.value) < 0 for fire in coming)
 
-def targets(
-    command: Command, jobs: Sequence[KnownJob], sentence: Sentence, context: Context
-) -> list[KnownJob]:
-    """One job, or all that fit where the command says "all". Asks between several."""
-    from cronpro.core.readback import describe
+        return all(map(agrees, facts))
 
-    found = candidates(command, jobs, sentence, context)
-    noun = sentence.find("job_noun", 0, len(command.words), command.words)
-    every = sentence.find("everything", 0, len(command.words), command.words) or (noun and noun["plural"])
-    if found is None:
-        found = [job for job in jobs if job.state == _WANTED_STATE.get(command.intent, job.state)]
-        if (
-            noun
-            and noun["sure"]
-            and "定时" not in noun[0]
-            and not any(word in noun[0] for word in ("job", "task"))
-        ):
+    def _candidates(self) -> list[KnownJob]:
+        named = self.by_words()
+        found = list(self.jobs) if named is None else named
+        noun = self.sentence.find("reminder_noun", 0, len(self.plain), self.command.words)
+        if named is None and noun:
             found = [job for job in found if job.kind == "remind"]
-    if not found:
-        words = " ".join(_naming_words(command, sentence).split()) or context.words((0, len(sentence.text)))
-        context.refuse(
-            "no_such_job",
-            Text(f'No job matches "{words}".', f"没有找到与“{words}”相符的任务。"),
-            None,
-            Text(
+        facts = [fact for fact in self.command.facts if fact.slot in _TELLING]
+        if facts and (named is None or len(found) > 1):
+            found = [job for job in found if self._agrees(facts, job, any)] or named or []
+            if first(facts, "weekdays") and self.command.intent != "skip":
+                # "The Sunday backup" is the one that runs only then.
+                found = [job for job in found if self._agrees(facts, job, all)] or found
+        return [
+            job for job in found if job.state == _WANTED_STATE.get(self.command.intent, job.state)
+        ] or found
+
+    def targets(self) -> list[KnownJob]:
+        """One job, or all that fit where the command says "all". Asks where it is not sure."""
+        found, words = self._candidates(), self.command.words
+        if not found:
+            said = " ".join(self.words.split()) or self.context.words((0, len(words)))
+            message = Text(f'No job matches "{said}".', f"没有找到与“{said}”相符的任务。")
+            hint = Text(
                 "`cronpro list` shows the jobs and their names.", "用 `cronpro list` 查看所有任务及其名称。"
-            ),
-        )
-    if len(found) == 1 or (every and command.intent not in ("show", "reschedule")):
-        return found
+            )
+            self.context.refuse("no_such_job", message, None, hint)
+        noun = self.sentence.find("job_noun", 0, len(words), words)
+        every = self.sentence.find("everything", 0, len(words), words) or (noun and noun["plural"])
+        if self.is_sure and (
+            len(found) == 1 or (every and self.command.intent not in ("show", "reschedule"))
+        ):
+            return found
+        question = Text("Which job?", "是哪个任务？")
+        if len(found) > _MOST_CHOICES:
+            question = Text(
+                f"Which job? {len(found):,} fit; name it if it is not here.",
+                f"是哪个任务？共有 {len(found):,} 个相符，不在其中请说出名称。",
+            )
+        choices = [(self._label(job), job) for job in found[:_MOST_CHOICES]]
+        return [self.context.choose("which_job", question, choices, None)]
 
-    def label(job: KnownJob) -> Text:
+    def _label(self, job: KnownJob) -> Text:
         task = " ".join(job.task.split())[:40]
-        en, zh = (
-            describe(job.schedule, language, home=context.timezone, brief=True) for language in ("en", "zh")
-        )
-        return Text(f"{job.name}: {task} ({en})", f"{job.name}：{task}（{zh}）")
-
-    question = Text("Which job?", "是哪个任务？")
-    if len(found) > _MOST_CHOICES:
-        question = Text(
-            f"Which job? {len(found):,} fit; name it if it is not here.",
-            f"是哪个任务？共有 {len(found):,} 个相符，不在其中请说出名称。",
-        )
-    return [context.choose("which_job", question, [(label(job), job) for job in found[:_MOST_CHOICES]], None)]
+        when = describe(job.schedule, self.context.language, home=self.context.timezone, brief=True)
+        return Text(f"{job.name}: {task} ({when})", f"{job.name}：{task}（{when}）")

@@ -91,6 +91,15 @@ def stated(clock: Clock) -> int | None:
     return seconds + DAY if seconds < 0 or (clock.next_day and seconds < DAY) else seconds
 
 
+def is_at(fact: Fact, time: int) -> bool:
+    """Whether a time of day is the clock that was said, or in the part of the day."""
+    if fact.slot == "parts":
+        stretches = (PART_HOURS[part] for part in fact.value)
+        return any((time // HOUR - start) % 24 < end - start for start, end in stretches)
+    said = stated(fact.value)
+    return (time - _twelve_hour(fact.value)) % NOON == 0 if said is None else (time - said) % DAY == 0
+
+
 def _twelve_hour(clock: Clock) -> int:
     """The earlier of its two readings."""
     return (clock.hour * HOUR + _past_hour(clock)) % NOON

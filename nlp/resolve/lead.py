@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from cronpro.core import zones
-from cronpro.core.schedule import DAY, Days, Once, OnDays, Rule
+from cronpro.core.schedule import DAY, Days, Once, OnDays, Rule, Window
 from cronpro.nlp.clauses import COUNTED_DAYS, Fact, Span
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import dates
@@ -17,15 +17,21 @@ def _shifted(pattern: Days, shift: int) -> Days:
     return pattern.model_copy(update={"shift": pattern.shift + shift})
 
 
+def moved_moment(moment: datetime, fact: Fact, context: Context) -> datetime:
+    direction, span = fact.value
+    local = moment.astimezone(context.tz)
+    day = dates.stepped(local.date(), span, fact.extent, context, direction)
+    stamp = local.timestamp() if day == local.date() else zones.instant(datetime.combine(day, local.timetz()))
+    return datetime.fromtimestamp(stamp + direction * span.seconds, context.tz)
+
+
 def moved(rule: Rule, fact: Fact, context: Context) -> list[Rule]:
+    if isinstance(rule, Once):
+        return [Once(at=moved_moment(rule.at, fact, context))]
     direction: int = fact.value[0]
     span: Span = fact.value[1]
     dates.check_length(span, fact.extent, context)
     seconds = direction * span.seconds
-    if isinstance(rule, Once):
-        day = dates.stepped(rule.at.date(), span, fact.extent, context, direction)
-        stamp = zones.instant(datetime.combine(day, rule.at.timetz())) + seconds
-        return [Once(at=datetime.fromtimestamp(stamp, context.tz))]
     too_far = span.months or span.days + span.seconds // DAY > 360 or span.unit in COUNTED_DAYS
     if not isinstance(rule, OnDays) or too_far:
         refuse_unsupported(fact.extent, context)
@@ -35,7 +41,7 @@ def moved(rule: Rule, fact: Fact, context: Context) -> list[Rule]:
         start, end = (window.start + seconds) % window.every, window.end
         if window.end != DAY - 1:
             start, end = window.start + seconds, window.end + seconds
-        window = type(window)(every=window.every, start=start, end=end, on_clock=window.on_clock)
+        window = Window(every=window.every, start=start, end=end, on_clock=window.on_clock)
         return [OnDays(days=_shifted(rule.days, direction * span.days), window=window)]
     by_shift: dict[int, list[int]] = {}
     for time in rule.times:

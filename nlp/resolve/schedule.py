@@ -14,6 +14,7 @@ from cronpro.nlp.clauses import (
     DATING,
     MODIFIERS,
     TIMING,
+    Extent,
     Fact,
     extent_of,
     first,
@@ -70,14 +71,19 @@ def resolved(said: Sequence[Fact], setting: Setting, context: Context) -> Resolv
             each for fact in leads for rule in plan.rules for each in lead.moved(rule, fact, context)
         ]
     schedule = _bounded(facts, plan, start, until, context)
-    if fires.next_stamp(schedule, context.stamp) is None:
-        if schedule.is_one_off and not schedule.exceptions:
-            dates.refuse_past(extent_of(facts), context)
-        words = context.words(extent_of(facts))
-        message = Text(f'"{words}" would never fire.', f"“{words}”永远不会触发。")
-        hint = Text("Check its dates, its end and its exceptions.", "请检查日期、结束时间和排除的时间。")
-        context.refuse("never_fires", message, extent_of(facts), hint)
+    check_fires(schedule, extent_of(facts), context)
     return Resolved(_tidied(schedule), zone_named, plan.times[-1] if plan.times else None)
+
+
+def check_fires(schedule: Schedule, extent: Extent, context: Context) -> None:
+    if fires.next_stamp(schedule, context.stamp) is not None:
+        return
+    if schedule.is_one_off and not schedule.exceptions:
+        dates.refuse_past(extent, context)
+    words = context.words(extent)
+    message = Text(f'"{words}" would never fire.', f"“{words}”永远不会触发。")
+    hint = Text("Check its dates, its end and its exceptions.", "请检查日期、结束时间和排除的时间。")
+    context.refuse("never_fires", message, extent, hint)
 
 
 def _ask_what_is_vague(facts: Sequence[Fact], context: Context) -> None:

@@ -159,7 +159,8 @@ def _loose_head(run: Run, points: list[int], sentence: Sentence) -> int:
     ):
         return 0
     modifiers = next((n for n, clause in enumerate(run) if clause.slots & ANCHORS), 0)
-    if modifiers and not _slots(run[:modifiers]) >= {"start", "until"}:
+    leads_on = modifiers and sentence.before("transitive_behind", run[modifiers - 1].end)
+    if modifiers and not leads_on and not _slots(run[:modifiers]) >= {"start", "until"}:
         return modifiers
     if "window" in run[0].slots and _is_weak(run[0], sentence) and _slots(run).isdisjoint(PACED):
         return 1

@@ -77,9 +77,10 @@ class _Residue:
             alike = earlier.slots & later.slots & _LISTED
             if small and alike and (earlier.extent in self.used) != (later.extent in self.used):
                 unused = later if earlier.extent in self.used else earlier
-                if not (
-                    unused.hold is Hold.BOUND or (unused.weak and between.isascii())
-                ) and not self.sentence.at("subordinator", earlier.end):
+                if (
+                    not (unused.hold is Hold.BOUND or (unused.weak and between.isascii()))
+                    and not unused.subordinate
+                ):
                     yield unused.extent
 
     def _afterthoughts(self) -> Iterator[Extent]:
@@ -108,18 +109,23 @@ class _Residue:
         cue = next((cue.start for cue in sentence.cues_in(job.start, job.end) if cue.of_me), -1)
         used = job.used
         for start, end in pieces:
-            before_cue = end <= cue < pieces[-1][1] and not sentence.tells_of_event(start, end)
-            amid = (
-                used[0][1] <= start
-                and end <= used[-1][0]
-                and len(view[start:end].encode()) <= 12 < len(self.task.text.encode())
+            before_cue = (
+                view[cue] == CUE
+                and start < cue < pieces[-1][1] - 4
+                and not sentence.tells_of_event(start, min(end, cue))
             )
-            if (before_cue or amid) and sentence.find("time_word", start, end, view):
+            short = len(view[start:end].encode()) <= 12 < len(self.task.text.encode())
+            amid = short and used[0][1] <= start and end <= used[-1][0]
+            if before_cue:
+                end = min(end, cue)
+            if (amid or before_cue) and sentence.find("time_word", start, end, view):
                 yield start, end
         if found := sentence.find("unread_repeat", job.start, job.end, self.view):
             yield found.span()
         if job.slots.isdisjoint(DATING | REPEATING):
             # With no day of its own, the job would fall on the next such time.
+            if found := sentence.find("that_day", job.start, job.end, view):
+                yield found.span()
             found = sentence.before("day_word_behind", used[0][0], view)
             if found and not sentence.tells_of_event(*found.span()):
                 yield found.span()

@@ -197,6 +197,13 @@ class Judge:
             if fact.slot in OPEN_ENDS or "bare" in phrase.slots:
                 return "schedule" if only_a_time and not self.phrase.subordinate else "task"
         if "count" in phrase.slots and phrase.weak:
+            beside = any(
+                not self.sentence.has_task(*sorted(pair))
+                for each in job.phrases
+                for pair in [(phrase.end, each.start), (each.end, phrase.start)]
+            )
+            if beside and job.slots & PACED:
+                return "schedule"
             own_count = self.sentence.before("repeated_behind", phrase.start)
             if job.slots.isdisjoint(TIMING | DAY_SLOTS) and not own_count:
                 words = self.context.words(phrase.extent)
@@ -207,7 +214,12 @@ class Judge:
                 )
             return (
                 "task"
-                if own_count or not (phrase.cued or job.slots & PACED)
+                if own_count
+                or not (
+                    phrase.cued
+                    or job.slots & PACED
+                    or (self.comes_later and self.separators and not self.task_follows)
+                )
                 else self._asked("schedule", "task")
             )
         return "schedule" if phrase.hold is Hold.FREE else self._asked("schedule", "task")
@@ -324,7 +336,11 @@ class Judge:
         if sentence.cues_in(phrase.end, phrase.end + 6) and opening.cued:
             return "job"
         # Built like the one before, with its time first: 周六10点买菜周日3点烤蛋糕.
-        later_that_day = phrase.chinese and self.job.repeats and phrase.slots.isdisjoint(DATING - CYCLE)
+        later_that_day = (
+            phrase.chinese
+            and (self.job.repeats or self.job.after_a_repeat)
+            and phrase.slots.isdisjoint(DATING - CYCLE)
+        )
         listed = (
             not sentence.cues
             and "clock" in opening.slots

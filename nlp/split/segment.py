@@ -16,6 +16,7 @@ class Segment:
     facts: list[Fact] = field(default_factory=list)
     slots: Slots = frozenset()
     follows_on: bool = False
+    after_a_repeat: bool = False
 
     @property
     def used(self) -> list[Extent]:

@@ -93,7 +93,7 @@ def segments_of(phrases: list[Phrase], sentence: Sentence, context: Context) -> 
         if role == "instead":
             jobs[-1] = _instead(phrase, job)
         elif role == "job":
-            jobs.append(Segment(judge.boundary, job.end))
+            jobs.append(Segment(judge.boundary, job.end, after_a_repeat=job.repeats or job.after_a_repeat))
             job.end = judge.boundary
             jobs[-1].take(phrase)
         elif role != "task":

@@ -106,7 +106,7 @@ class Sentence:
             )
             if is_the_task or (found["soft"] and start > task_start):
                 continue
-            if start <= task_start:
+            if start <= task_start < end:
                 task_start = self.skip(end, len(self.rest))
             cues.append(
                 Cue(
