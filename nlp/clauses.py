@@ -66,7 +66,7 @@ REPEATING = CYCLE | {"repeat", "habit", "interval", "past", "cron", "business"}
 BOUNDS = frozenset({"start", "until", "lasting", "count", "except"})
 OPEN_ENDS = frozenset({"deadline", "onward"})
 ZONES = frozenset({"zone", "zonename", "zonecode"})
-MODIFIERS = BOUNDS | ZONES | {"lead", "endless", "makeup"}
+MODIFIERS = BOUNDS | ZONES | {"lead", "also", "endless", "makeup"}
 ANCHORS = TIMING | DATING | {"cron", "vague"}
 
 

@@ -1,21 +1,20 @@
 """The parser's front door: an utterance in; jobs, a command, a question or a refusal out."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 
 from cronpro.core.errors import CronproError, Text
+from cronpro.nlp.answers import answer, as_time
 from cronpro.nlp.clauses import Fact
 from cronpro.nlp.commands.intent import Command, command_in
 from cronpro.nlp.context import EXAMPLE, Context, Unsettled
 from cronpro.nlp.jobs import proposals
-from cronpro.nlp.normalise import language_of, normalised
+from cronpro.nlp.normalise import language_of
 from cronpro.nlp.reading import (
     LONGEST_UTTERANCE,
     Action,
     JobSource,
     KnownJob,
-    Question,
     Reading,
     Refusal,
     Understood,
@@ -81,7 +80,7 @@ def rescheduled(utterance: Utterance, job: KnownJob) -> Reading:
     """Reads words that are only a new timing for `job`."""
     from cronpro.nlp.commands.retiming import retimed
 
-    utterance = utterance._replace(text=_as_time(utterance.text))
+    utterance = utterance._replace(text=as_time(utterance.text))
 
     def understand(sentence: Sentence, context: Context) -> Understood:
         end = len(sentence.text)
@@ -108,41 +107,3 @@ def rescheduled(utterance: Utterance, job: KnownJob) -> Reading:
         )
 
     return _reading(utterance, understand)
-
-
-def answer(utterance: Utterance, question: Question, reply: int | str) -> Utterance:
-    """The utterance to read again: with a choice picked, counted from 1, or with the reply's words in it."""
-    if isinstance(reply, str):
-        words = normalised(reply).strip(" .。!")
-        labels = [normalised(choice) for choice in question.choices]
-        matches = [n for n, label in enumerate(labels, 1) if words == label] or [
-            n for n, label in enumerate(labels, 1) if words and not words.isdigit() and words in label
-        ]
-        if len(matches) != 1:
-            return utterance._replace(text=_with_reply(utterance.text, question, reply.strip()))
-        reply = matches[0]
-    if not 1 <= reply <= len(question.choices):
-        count = len(question.choices)
-        message = Text(f"Pick a number from 1 to {count}.", f"请选 1 到 {count} 之间的编号。")
-        raise CronproError(
-            "bad_pick",
-            message
-            if count
-            else Text("This question has no choices: answer in words.", "这个问题没有选项，请直接回答。"),
-        )
-    return utterance._replace(picks=(*utterance.picks, reply))
-
-
-def _as_time(reply: str) -> str:
-    """Where a time is wanted, "5" is "at 5"."""
-    return f"at {reply}" if re.fullmatch(r"\d\d?(?:[.: ]?\d\d)?", reply.strip()) else reply
-
-
-def _with_reply(text: str, question: Question, reply: str) -> str:
-    if question.span:
-        start, end = question.span
-        return f"{text[:start]}{reply}{text[end:]}"
-    if question.code == "which_job":
-        return f"{text} {reply}"
-    pause = "，" if question.language == "zh" else ", "
-    return f"{text.rstrip(' .。!！?？')}{pause}{_as_time(reply)}"

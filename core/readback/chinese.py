@@ -104,7 +104,9 @@ def _window(window: Window, bare: bool) -> str:
             minute, second = divmod(window.start, MINUTE)
             return f"{words}的第{minute}分{f'{second}秒' if second else '钟'}"
         words += "整点" if window.every % HOUR == window.start % HOUR == 0 else "（按钟点对齐）"
-    return words if whole_day and bare else f"{_clock(window.start)}至{_clock(window.end)} {words}"
+    if whole_day:
+        return words if bare or window.on_clock else f"从00:00起{words}"
+    return f"{_clock(window.start)}至{_clock(window.end)} {words}"
 
 
 def _months(days: Days) -> str:

@@ -119,7 +119,9 @@ def _window(window: Window, bare: bool) -> str:
         if whole_day and window.start:
             return f"{words} at {clock_text(window.start)[2:]}"
         words += " on the hour" if window.every % HOUR == window.start % HOUR == 0 else " by the clock"
-    return words if whole_day and bare else f"{words} {_span(window.start, window.end)}"
+    if whole_day:
+        return words if bare or window.on_clock else f"{words} from 00:00"
+    return f"{words} {_span(window.start, window.end)}"
 
 
 def _months(days: Days) -> str:

@@ -33,7 +33,15 @@ def understood(
             context.language, intent, actions=tuple(Action(job.name) for job in found), days=asked_days
         )
     found = finder.targets()
-    if intent == "cancel" and _days(facts, context) and not all(job.schedule.is_one_off for job in found):
+    one_day = slots_of(facts) & {"offset", "which", "period", "months"} or sentence.find(
+        "on_a_day", 0, len(sentence.text), sentence.text
+    )
+    if (
+        intent == "cancel"
+        and one_day
+        and _days(facts, context)
+        and not all(job.schedule.is_one_off for job in found)
+    ):
         choices: list[tuple[Text, Intent]] = [
             (Text("skip it just then", "只跳过这一次"), "skip"),
             (Text("cancel it for good", "彻底取消"), "cancel"),

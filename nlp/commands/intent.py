@@ -197,7 +197,12 @@ class _Recogniser:
         noun = self._find("job_noun")
         if not (moves or (noun and noun["sure"] and "instead" in self.words)) or self.leading:
             return None
-        if last and not timing and (ends := _from_and_to(last)):
+        says_from = (
+            last is not None
+            and sentence.text.startswith("from", last.start)
+            and last.slots.isdisjoint({"interval", "except", "daily"})
+        )
+        if last and says_from and not timing and (ends := _from_and_to(last)):
             command = self._command("reschedule", verb, last)
             return command._replace(facts=command.facts + ends[0], timing=ends[1])
         if timing or shifts:

@@ -14,6 +14,8 @@ from cronpro.nlp.resolve import labels
 from cronpro.nlp.resolve.zone import calendar_for
 
 _LISTS = ("weekdays", "monthdays", "months", "nth")
+# Said with no 号, as 八月十五 is, these are more often lunar.
+_LUNAR_FEASTS = {((month,), (15,)) for month in (1, 7, 8)}
 _MOST_RANKS = {"week": 1, "month": 5, "quarter": 14, "year": 53}
 
 
@@ -98,6 +100,8 @@ def gathered(facts: Sequence[Fact], context: Context) -> DaySpec:
         _stamped(spec, said["stamp"], context)
     if "numeric" in said:
         _numeric(spec, said["numeric"], context)
+    if spec.which == "last" and spec.every and spec.every.months:
+        spec.which, spec.nth = None, (-1,)  # "Every month, last Friday"
     if spec.festival:
         _festival(spec, "calendar" in said, context)
     if "makeup" in said and spec.weekdays == (0, 1, 2, 3, 4):
@@ -110,11 +114,13 @@ def gathered(facts: Sequence[Fact], context: Context) -> DaySpec:
         )
     _place_in_period(spec, said, context)
     _check(spec, context)
-    if "unmarked" in said and spec.months and not spec.lunar and not context.words(spec.extent)[-1].isdigit():
+    if "unmarked" in said and (spec.months, spec.monthdays) in _LUNAR_FEASTS and not spec.lunar:
         words = context.words(spec.extent)
         choices = [(Text("lunar", "农历"), True), (Text("Gregorian", "公历"), False)]
         question = Text(f'Is "{words}" a lunar date?', f"“{words}”是农历还是公历？")
         spec.lunar = context.choose("which_calendar", question, choices, spec.extent)
+    elif "unmarked" in said and spec.months and not spec.lunar:
+        context.assume("The date is Gregorian, not lunar.", "日期按公历算；若是农历请说明。")
     return spec
 
 

@@ -1,18 +1,18 @@
 """One job's facts, as a schedule."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from cronpro.core import cron, fires
 from cronpro.core.errors import CronproError, Text
-from cronpro.core.schedule import DAY, Cron, Days, Interval, Once, OnDays, Rule, Schedule
+from cronpro.core.schedule import DAY, HOUR, Cron, Days, Interval, Once, OnDays, Rule, Schedule
 from cronpro.nlp.clauses import (
     ANCHORS,
     DATING,
     MODIFIERS,
+    PACED,
     TIMING,
     Extent,
     Fact,
@@ -62,14 +62,17 @@ def resolved(said: Sequence[Fact], setting: Setting, context: Context) -> Resolv
         or ("start" in slots and bool(slots & DATING)),
         led=any(span.seconds for _, span in values(facts, "lead")),
     )
-    for term in terms.paired([fact for fact in facts if fact.slot not in MODIFIERS - {"makeup"}]):
-        _add_term(term, plan, context)
+    paired = terms.paired([fact for fact in facts if fact.slot not in MODIFIERS - {"makeup"}])
+    for term in paired:
+        # "Twice a year, on 1 March and 1 September" has named its two days.
+        _add_term([fact for fact in term if fact[:2] != ("frequency", len(paired))], plan, context)
         if len(plan.rules) > MOST_RULES:
             refuse_unsupported(extent_of(facts), context)
     if leads := [fact for fact in facts if fact.slot == "lead"][:10]:
-        plan.rules = [
-            each for fact in leads for rule in plan.rules for each in lead.moved(rule, fact, context)
-        ]
+        moved = [each for fact in leads for rule in plan.rules for each in lead.moved(rule, fact, context)]
+        plan.rules = plan.rules * ("also" in slots) + moved
+    elif not first(paired[-1], "each"):
+        plan.rules = _overridden(plan.rules, context)
     schedule = _bounded(facts, plan, start, until, context)
     check_fires(schedule, extent_of(facts), context)
     return Resolved(_tidied(schedule), zone_named, plan.times[-1] if plan.times else None)
@@ -115,16 +118,38 @@ def _add_term(term: Term, plan: Plan, context: Context) -> None:
         plan.stretches.append(None)
         return
     spec = gathered(term, context)
-    paced = [
-        chunk for chunk in chunks_of(term) if slots_of(chunk) & {"interval", "past", "window", "business"}
+    if slots_of(term).isdisjoint(PACED):
+        add_timed(term, spec, plan, context)
+        return
+    chunks = [chunk for chunk in chunks_of(term) if slots_of(chunk) & TIMING]
+    if any(slots_of(chunk).isdisjoint(PACED | {"window", "business"}) for chunk in chunks):
+        refuse_unsupported(extent_of(term), context)
+    add_paced(term, chunks, spec, plan, context)
+
+
+def _overridden(rules: list[Rule], context: Context) -> list[Rule]:
+    """ "Weekdays at 7:15, Fridays at 8:15" may give Friday one time or two."""
+    *earlier, last = rules
+    if len(earlier) != 1 or not (isinstance(general := earlier[0], OnDays) and isinstance(last, OnDays)):
+        return rules
+    usual = set(general.days.weekdays or range(5 if general.days.kind == "workday" else 7))
+    weekly = general.days.model_copy(update={"weekdays": (), "kind": None, "calendar": None}) == Days()
+    near = any(abs(time - other) <= 3 * HOUR for time in general.times for other in last.times)
+    if not (
+        weekly
+        and near
+        and last.days == Days(weekdays=last.days.weekdays)
+        and set() < set(last.days.weekdays) < usual
+    ):
+        return rules
+    rest = tuple(sorted(set(general.days.weekdays or range(7)) - set(last.days.weekdays)))
+    instead = [general.model_copy(update={"days": general.days.model_copy(update={"weekdays": rest})}), last]
+    choices = [
+        (Text("only the later time said", "只按后说的时间"), instead),
+        (Text("both times", "两个时间都要"), rules),
     ]
-    if paced and slots_of(term) & {"interval", "past"}:
-        add_paced(term, paced, spec, plan, context)
-        term = [fact for chunk in chunks_of(term) if chunk not in paced for fact in chunk]
-        if not slots_of(term) & {"clock", "parts"}:
-            return
-        spec = replace(spec, repeat=True)
-    add_timed(term, spec, plan, context)
+    question = Text("Some days are given two times. Which do they get?", "有些天说了两个时间，按哪个？")
+    return context.choose("two_times", question, choices, None)
 
 
 def _merged(rules: list[Rule]) -> tuple[Rule, ...]:

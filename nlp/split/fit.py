@@ -49,6 +49,8 @@ def clashes(have: Slots, more: Slots, *, largest_first: bool) -> bool:
 
     `largest_first` is Chinese order, in which a day never follows its time.
     """
+    if "offset" in have and "repeat" in more:
+        return True
     if more.isdisjoint(DATING):
         if "parts" in more:
             return bool(have & (TIME | {"interval", "delay"}))

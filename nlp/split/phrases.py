@@ -119,6 +119,8 @@ def _joins(run: Run, clause: Clause, sentence: Sentence) -> bool:
 
 def _times_the_task(clause: Clause, sentence: Sentence) -> bool:
     """ "For 20 minutes" is how long the task takes, unless the job fires more often than that."""
+    if "business" in clause.slots and sentence.shortest_interval == NO_INTERVAL:
+        return not sentence.at("introducer", clause.start)  # "Office hours on Tuesdays"
     if "lasting" not in clause.slots:
         return False
     span = values(clause.facts, "lasting")[0]
@@ -139,9 +141,10 @@ def _clash_points(run: Run, sentence: Sentence) -> list[int]:
     """Where a clause goes against those before it, and so begins a new part of the run."""
     points, have = [], run[0].slots
     for index, clause in enumerate(run[1:], 1):
-        own_part = clause.slots <= {"parts", "repeat", "loosely"} and (
+        own_part = clause.slots <= {"parts", "repeat", "each", "loosely"} and (
             run[index - 1].slots & DATING or sentence.at("introducer", clause.start)
         )
+        own_part = own_part and not ("offset" in have and "repeat" in clause.slots)
         if not own_part and clashes(have, clause.slots, largest_first=sentence.is_chinese(clause)):
             points.append(index)
             have = frozenset()
@@ -259,6 +262,12 @@ def phrase_of(run: Run, hold: Hold, sentence: Sentence) -> Phrase:
     for earlier, clause in pairwise(run):
         if clause.slots.isdisjoint(MODIFIERS) and sentence.find("conjunction", earlier.end, clause.start):
             facts.append(Fact("and", 1, earlier.end, clause.start))
+        elif (
+            "lead" in clause.slots
+            and earlier.slots & TIME
+            and sentence.find("conjunction", earlier.end, clause.start)
+        ):
+            facts.append(Fact("also", 1, clause.start, clause.end))  # "At 3pm, and 10 minutes before"
         facts += clause.facts
     if any(clause.slots & ANCHORS - {"vague"} for clause in run):
         # "Later, at 4pm"

@@ -87,7 +87,9 @@ class _Residue:
         """A remark about times, after a repeat and its task: "…, and make that 9 at weekends"."""
         if not (self.job.repeats and self.task.pieces):
             return
-        sentence, after = self.sentence, max(self.task.pieces[0][0], self.job.used[0][1])
+        sentence = self.sentence
+        cues = sentence.cues_in(self.job.start, self.job.end)
+        after = max(min([self.task.pieces[0][0], *(cue.start for cue in cues)]), self.job.used[0][1])
         remarks = [each for each in self.unused if not (each.is_past or each.is_settled or each.subordinate)]
         times = [each.extent for each in remarks if each.slots & ANCHORS and not each.weak]
         times += [(each.start, each.end) for each in sentence.lengths if each.facts[0].value.days]
@@ -144,6 +146,7 @@ class _Residue:
             "repeats": not job.repeats,
             "paced": job.slots.isdisjoint(PACED),
             "untimed": self.timed,
+            "unminuted": not sentence.text.endswith("点", 0, phrase.end),
             "dayless": "every" not in job.slots or bool(job.slots & DAY),
         }
         found = sentence.before("loose_end_behind", phrase.start, view)

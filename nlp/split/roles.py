@@ -65,6 +65,13 @@ class Judge:
     def role(self) -> Role:
         phrase, job = self.phrase, self.job
         starts_a_task = self.comes_later and phrase.leads and self.task_follows
+        if (
+            phrase.slots <= {"lead", "delay"}
+            and self.comes_later
+            and not self.task_follows
+            and self.sentence.find("again", self.since, self.part_end, self.sentence.text)
+        ):
+            return "again"
         if phrase.slots.isdisjoint(ANCHORS):
             # "At 9 start the oven, and 20 minutes later put the bread in"
             if starts_a_task and any(direction > 0 for direction, _ in values(phrase.facts, "lead")):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cronpro.nlp.clauses import REPEATING, Extent, Fact, Slots
+from cronpro.nlp.clauses import REPEATING, TIME, Extent, Fact, Slots
 from cronpro.nlp.split.phrases import Phrase
 
 
@@ -31,5 +31,15 @@ class Segment:
         self.slots |= {fact.slot for fact in facts}
 
     def take(self, phrase: Phrase, *, again: bool = False) -> None:
-        self.add([Fact("and", 1, phrase.start, phrase.start)] * again + phrase.facts)
+        facts = phrase.facts
+        if again and self.slots & TIME and phrase.slots <= {"delay", "lead"}:
+            # "At 3pm, and again half an hour later"
+            facts = [
+                fact._replace(slot="lead", value=(1, fact.value)) if fact.slot == "delay" else fact
+                for fact in facts
+            ]
+            facts.append(Fact("also", 1, *phrase.extent))
+        elif again:
+            facts = [Fact("and", 1, phrase.start, phrase.start), *facts]
+        self.add(facts)
         self.phrases.append(phrase)

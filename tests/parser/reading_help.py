@@ -29,3 +29,10 @@ def jobs_of(utterance):
 
 def coming(schedule, now, count):
     return [fire.timestamp() for fire in fires.upcoming(schedule, now, count)]
+
+
+def assert_fires(job, now, expected):
+    """`expected` is as "11-05 09:00, 11-06 09:00", with a full stop if no more follow."""
+    wanted = expected.rstrip(".").split(", ")
+    found = fires.upcoming(job.schedule, now, len(wanted) + expected.endswith("."))
+    assert [f"{fire:%m-%d %H:%M}" for fire in found] == wanted

@@ -99,9 +99,9 @@ def test_the_right_fires_change(stocked, words, name, fires):
 
 def test_a_change_of_time_keeps_the_days_and_the_count(stocked):
     assert "Monday to Friday" in changed(stocked, "say --yes", "move the standup to 10am")["description"]
-    assert (
-        changed(stocked, "say --yes", "把喝水改到下午3点")["schedule"]["end"] == "2026-03-11T15:00:00+08:00"
-    )
+    stocked("say --yes", "把喝水改到下午3点")
+    fires = [fire["at"] for fire in stocked("next --hours 480")["fires"] if fire["job"] == "喝水"]
+    assert fires == [f"2026-03-{day:02}T15:00:00+08:00" for day in range(2, 12)]
 
 
 @pytest.mark.parametrize(
