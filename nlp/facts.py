@@ -233,7 +233,10 @@ _RULES: dict[str, Combine] = {
     **dict.fromkeys(["grid_point", "grid_word"], _past),
     **dict.fromkeys(["duration", "lone_unit", "nights"], _spans),
     **dict.fromkeys(["repeat", "spaced", "frequency", "interval"], _repeat),
-    **dict.fromkeys(["monthdays", "days_first", "unmarked_days", "lunar_days", "first_day"], _days_of_month),
+    **dict.fromkeys(
+        ["monthdays", "days_first", "between_days", "unmarked_days", "lunar_days", "first_day"],
+        _days_of_month,
+    ),
     **dict.fromkeys(["months", "lunar_months"], _months),
     **dict.fromkeys(["rank", "last_day"], _rank),
     **dict.fromkeys(["ranked_days", "dated_days", "ranked_in_month", "ranked_week", "lunar_date"], _ranked),

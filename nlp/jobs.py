@@ -84,6 +84,11 @@ def _check_is_request(segment: Segment, task: Task, sentence: Sentence, context:
     opens = not any(used < start for used, _ in segment.used) or not sentence.text[start].isascii()
     asks = sentence.at("inquiry", start) and not segment.repeats and not sentence.at("favour", 0)
     declines = any(sentence.before("negation_behind", cue.start, task.view) for cue in sentence.cues[:1])
-    if declines or (opens and not cued and (asks or sentence.at("negation", start))):
+    remarks = (
+        segment.slots <= {"offset", "weekdays"}
+        and not sentence.cues
+        and sentence.find("remark", start, len(task.view))
+    )
+    if declines or remarks or (opens and not cued and (asks or sentence.at("negation", start))):
         question = Text("Should this be scheduled as a job?", "要把这句话设为定时任务吗？")
         context.choose("not_a_request", question, [(Text("yes, schedule it", "是，设为任务"), None)], None)

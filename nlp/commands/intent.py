@@ -99,10 +99,13 @@ class _Recogniser:
         verb = sentence.at("verb", self.start, sentence.said) or sentence.at("verb", self.opening, self.words)
         verb = verb or self._verb_after_remark()
         behind = sentence.before("verb_behind", self.end, self.words)
-        pause = sentence.part_end(self.opening)
-        if not (behind or any(phrase.start > pause and phrase.slots & _SCHEDULING for phrase in self.free)):
+        for pause in sentence.words["separator"].finditer(self.words, self.opening, self.end):
             # 日报先停一下，回头再说
-            behind = sentence.before("verb_behind", pause, self.words)
+            if not (
+                behind or any(each.start > pause.start() and each.slots & _SCHEDULING for each in self.free)
+            ):
+                behind = sentence.before("verb_behind", pause.start(), self.words)
+        behind = behind or self._verb_after_noun()
         if not self._asks_for_a_reminder(verb, behind):
             if command := self._leaving_out() or self._moving(verb):
                 return command
@@ -131,6 +134,14 @@ class _Recogniser:
             if verb and (verb["whole"] or sentence.find("job_noun", start, self.end, self.words))
             else None
         )
+
+    def _verb_after_noun(self) -> "Match[str] | None":
+        """进货的提醒跳过…, whatever else follows."""
+        noun = self._find("job_noun")
+        if not noun or noun[0].isascii() or not noun["sure"] or self.words[noun.start() - 1] not in "的个条":
+            return None
+        verb = self.sentence.at("verb", self.sentence.skip(noun.end(), self.end, text=self.words), self.words)
+        return verb if verb and verb["sure"] and not verb["reschedule"] else None
 
     def _asks_for_a_reminder(self, verb: "Match[str] | None", behind: "Match[str] | None") -> bool:
         """ "Remind me to cancel the trial" is a job, whatever follows."""
@@ -221,7 +232,7 @@ class _Recogniser:
     def _acting(self, verb: "Match[str]", *, closes: bool) -> Command | None:
         command = self._command(self._nuanced(verb), verb)
         noun = self._find("job_noun", command.words)
-        of_a_job = bool(noun and noun["sure"])
+        of_a_job = bool((noun and noun["sure"]) or (closes and self._find("pointing")))
         if command.intent == "run":
             now = self._find("at_once", self.sentence.said) and not verb["loose"]
             named = (
@@ -295,7 +306,8 @@ class _Recogniser:
         creates = any(
             cue.of_me or (cue.start <= self.start and found[0].isascii()) for cue in sentence.cues[:1]
         )
-        if creates and not (found["sure"] or self._find("query_word")):
+        timed = any(each.slots & TIMING or "delay" in each.slots for each in self.phrases if each.cued)
+        if creates and (timed or not (found["sure"] or self._find("query_word"))):
             return None
         command, noun = self._command(_intent_of(found)), self._find("job_noun")
         if not (found["sure"] or noun or self.names_job(command)):

@@ -105,7 +105,9 @@ def days_of(spec: DaySpec, start: date, is_ahead: Callable[[date], bool], contex
         elif spec.monthdays and unit in ("day", "week"):
             refuse_unsupported(spec.extent, context)
         by_quarter = (
-            spec.every is not None and spec.every.months == 3 and (spec.months or spec.per == "quarter")
+            spec.every is not None
+            and spec.every.months == 3
+            and (len(spec.months) > 1 or spec.per == "quarter")
         )
         if every > 1 and not by_quarter:
             ahead = filter(is_ahead, days.matching(spec.pattern(), start - days.ONE_DAY, days.horizon(start)))

@@ -1,5 +1,6 @@
 """Groups neighbouring clauses into phrases, and judges how firmly the task's own words hold each."""
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
@@ -26,6 +27,7 @@ from cronpro.nlp.split.sentence import CUE, NO_INTERVAL, REACH, Sentence
 Run = list[Clause]
 
 _PUNCTUATION = ",.;:!?\n。、()|-"
+_RATIO = re.compile(r"[1-6]:\d\d")
 _NEVER_SURE = ZONES | {"bare", "adverb", "endless", "makeup", "ago"}
 _ALWAYS_SURE = CYCLE | {"repeat", "offset", "which", "delay", "cron", "interval", "total"}
 # As nouns these often describe another: "morning run", "holiday photos".
@@ -86,7 +88,8 @@ def _is_weak(clause: Clause, sentence: Sentence) -> bool:
         return not (clock.parts or clock.minute or words[0].isdigit() or "钟" in words)
     if "window" in slots and sentence.shortest_interval == NO_INTERVAL:
         return True
-    if slots & _NEVER_SURE or sentence.words["homonym"].fullmatch(words):
+    is_a_name = sentence.original[clause.start : clause.end].split()[-1].istitle()
+    if slots & _NEVER_SURE or (sentence.words["homonym"].fullmatch(words) and not is_a_name):
         return True
     if slots & _ALWAYS_SURE or "weekdays" in slots or slots >= {"months", "monthdays"}:
         return False
@@ -168,6 +171,15 @@ def _loose_head(run: Run, points: list[int], sentence: Sentence) -> int:
     if "window" in run[0].slots and _is_weak(run[0], sentence) and _slots(run).isdisjoint(PACED):
         return 1
     cut = points[0] if points else 0
+    introduced = ["clock" in clause.slots and bool(sentence.at("introducer", clause.start)) for clause in run]
+    if (
+        "clock" in run[0].slots
+        and not introduced[0]
+        and cut
+        and introduced[cut]
+        and not sentence.find("separator", run[0].end, run[cut].start)
+    ):
+        return 1  # "Dilute 1:10 | on Mondays at 9"
     if not cut or sentence.find("separator", run[cut - 1].end, run[cut].start):
         return 0
     outweighed = _slots(run[:cut]).isdisjoint(TIME | REPEATING) and _slots(run[cut:]) & (TIME | REPEATING)
@@ -278,6 +290,8 @@ def phrase_of(run: Run, hold: Hold, sentence: Sentence) -> Phrase:
     alone = sum(bool(clause.slots & ANCHORS) for clause in run) < 2
     phrase.weak = alone and all(_is_weak(clause, sentence) for clause in run)
     _place(phrase, sentence)
+    # Amid the task, 1:10 is more likely a ratio than a time.
+    phrase.weak |= not (phrase.leads or phrase.cued) and bool(_RATIO.fullmatch(sentence.text, *phrase.extent))
     return phrase
 
 

@@ -17,6 +17,7 @@ from cronpro.nlp.clauses import (
     TIME,
     TIMING,
     Extent,
+    Fact,
     slots_of,
 )
 from cronpro.nlp.context import Context
@@ -27,6 +28,10 @@ from cronpro.nlp.split.task import Task
 
 _LISTED = frozenset({"clock", "weekdays", "monthdays", "months"})
 _REMARK_BYTES = 40
+
+
+def _last_kind(facts: list[Fact]) -> str | None:
+    return next((fact.slot for fact in reversed(facts) if fact.slot in _LISTED), None)
 
 
 def _is_explained(phrase: Phrase) -> bool:
@@ -74,7 +79,7 @@ class _Residue:
         for earlier, later in pairwise(said):
             between = self.sentence.uncued[earlier.end : later.start].strip()
             small = between.isalpha() and len(between) <= (3 if between.isascii() else 1)
-            alike = earlier.slots & later.slots & _LISTED
+            alike = _last_kind(earlier.facts) == _last_kind(later.facts[::-1]) is not None
             if small and alike and (earlier.extent in self.used) != (later.extent in self.used):
                 unused = later if earlier.extent in self.used else earlier
                 if (

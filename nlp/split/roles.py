@@ -313,7 +313,9 @@ class Judge:
         if task_first and not sentence.has_task(self.since, pauses[0].start()):
             self.boundary = pauses[0].start()
             return "job"
-        if self.phrase.slots.isdisjoint(TIME | REPEATING | {"delay"}):
+        if self.phrase.slots.isdisjoint(TIME | REPEATING) and (
+            self.job.repeats or "delay" not in self.phrase.slots
+        ):
             return "task"
         self.boundary = next((each for each in reversed(pauses) if each["strong"]), pauses[-1]).start()
         return (
@@ -343,15 +345,14 @@ class Judge:
         if sentence.cues_in(phrase.end, phrase.end + 6) and opening.cued:
             return "job"
         # Built like the one before, with its time first: 周六10点买菜周日3点烤蛋糕.
-        later_that_day = (
-            phrase.chinese
-            and (self.job.repeats or self.job.after_a_repeat)
-            and phrase.slots.isdisjoint(DATING - CYCLE)
-        )
+        same_day = phrase.chinese and phrase.slots.isdisjoint(DATING - CYCLE)
         listed = (
             not sentence.cues
             and "clock" in opening.slots
-            and phrase.slots & DATING
-            and opening.slots & DATING
+            and (same_day or (phrase.slots & DATING and opening.slots & DATING))
         )
-        return "job" if later_that_day or listed else self._asked("job", "task")
+        return (
+            "job"
+            if listed or (same_day and (self.job.repeats or self.job.after_a_repeat))
+            else self._asked("job", "task")
+        )

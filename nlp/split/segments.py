@@ -33,7 +33,14 @@ def _clearest(phrases: list[Phrase], sentence: Sentence) -> Phrase:
         key=lambda phrase: (phrase.is_clear, not phrase.is_past, not phrase.weak, _stands(phrase, sentence)),
     )
     later = next((phrase for phrase in phrases if phrase.start > best.start and phrase.is_clear), None)
-    if not later or best.cued or best.start < sentence.task_start:
+    # "Friday drinks every Friday at 4"
+    names_the_task = (
+        later
+        and later.slots & REPEATING
+        and best.slots <= {"weekdays"}
+        and not sentence.at("introducer", best.start)
+    )
+    if not later or ((best.cued or best.start < sentence.task_start) and not names_the_task):
         return best
     # "Confirm the visit on Friday with the vet every day at 9": with the task first, the schedule comes last.
     rival = not sentence.find("separator", best.end, later.start) and not completes(best.slots, later.slots)

@@ -47,6 +47,16 @@ def _first_word(start: int, end: int, view: str, sentence: Sentence, opens: bool
 
 
 def _last_word_end(start: int, end: int, view: str, sentence: Sentence) -> int:
+    if full_stop := sentence.before("full_stop_behind", end, view):
+        # A task of several sentences keeps its last full stop.
+        earlier = sentence.find("sentence_break", start, full_stop.start(), view)
+        last_sentence = sentence.part_start(max(start, end - REACH), full_stop.start())
+        if (
+            earlier
+            and sentence.skip(last_sentence, end, text=view) < full_stop.start()
+            and CUE not in view[last_sentence:end]
+        ):
+            return full_stop.start() + 1
     pause = view.rfind(",", max(start, end - REACH), end)
     if pause > 0 and sentence.skip(pause, end, text=view) == end:
         end = pause
