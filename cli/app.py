@@ -1,12 +1,12 @@
 """Reads the command line, runs one command, and prints its reply as JSON or as a screen."""
 
 import argparse
-import gc
 import os
 import sys
+from contextlib import nullcontext
 from typing import NoReturn
 
-from cronpro.cli import output, replies, streams, table
+from cronpro.cli import meter, output, replies, streams, table
 from cronpro.cli.call import Call, decodable
 from cronpro.cli.help import ChineseFormatter, Formatter, usage
 from cronpro.core import names, values, views
@@ -41,8 +41,6 @@ def parser_for(name: str, call: Call) -> argparse.ArgumentParser:
 
 def run(arguments: list[str]) -> int:
     streams.use_utf8()
-    # A large store is a great many small objects, none of them garbage.
-    gc.set_threshold(200_000)
     try:
         return _run(arguments)
     except KeyboardInterrupt:
@@ -62,6 +60,12 @@ def _run(arguments: list[str]) -> int:
         name, rest = (rest[0], ["--help"]) if rest else ("--help", [])
     if name in ("-h", "--help", "-V", "--version"):
         return _about(call, version=name in ("-V", "--version"))
+    # Whatever reads JSON may be reading a terminal's standard error with it.
+    with nullcontext() if call.as_json else meter.showing(lambda: call.language):
+        return _command(call, name, rest)
+
+
+def _command(call: Call, name: str, rest: list[str]) -> int:
     try:
         if name not in table.COMMANDS:
             raise _unknown_command(name)

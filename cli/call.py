@@ -1,12 +1,13 @@
 """One invocation: its options, the scheduler, and where its output goes."""
 
+import gc
 import sys
 from argparse import Namespace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cronpro.cli import replies
-from cronpro.core import home, values
+from cronpro.core import home, progress, values
 from cronpro.core.errors import CronproError, Language
 from cronpro.core.store import settings
 from cronpro.nlp.reading import LONGEST_UTTERANCE
@@ -47,6 +48,11 @@ class Call:
 
     def change(self, change: "Change") -> "Json":
         return replies.changed(self.scheduler, self.viewer, change)
+
+    def stay(self) -> None:
+        """A process that lives for months must collect its garbage, and shows no progress."""
+        gc.set_threshold(10_000)
+        progress.watcher.set(None)
 
     @property
     def can_prompt(self) -> bool:

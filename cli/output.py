@@ -2,9 +2,12 @@
 
 import json
 import re
+import sys
+from collections.abc import Iterator, Mapping
 
 # Control characters, line separators, and the marks that reorder text.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_SLICE = 200
 
 
 def escaped(line: str) -> str:
@@ -12,5 +15,21 @@ def escaped(line: str) -> str:
     return line if line.isprintable() else UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
-def print_json(reply: object) -> None:
-    print(escaped(json.dumps(reply, ensure_ascii=False)), flush=True)
+def print_json(reply: Mapping[str, object]) -> None:
+    sys.stdout.writelines(map(escaped, _pieces(reply)))
+    print(flush=True)
+
+
+def _pieces(reply: Mapping[str, object]) -> Iterator[str]:
+    """A long list goes out a slice at a time, so that its text is never in memory whole."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    yield "{"
+    for number, (name, value) in enumerate(reply.items()):
+        yield f"{', ' * bool(number)}{encode(name)}: "
+        if isinstance(value, list) and len(value) > _SLICE:
+            for start in range(0, len(value), _SLICE):
+                yield (", " if start else "[") + encode(value[start : start + _SLICE])[1:-1]
+            yield "]"
+        else:
+            yield encode(value)
+    yield "}"

@@ -1,10 +1,10 @@
 """Job names: short, unique, and typeable without quotes."""
 
 import re
-from collections.abc import Container, Iterable
-from itertools import count
+from collections.abc import Iterable
 from unicodedata import normalize
 
+from cronpro.core import progress
 from cronpro.core.errors import CronproError, Language, Text
 
 LONGEST_NAME = 64
@@ -57,19 +57,12 @@ def for_task(task: str, language: Language) -> str:
     return name or (Text("job", "任务") if task else Text("alarm", "闹钟")).in_(language)
 
 
-def unique(name: str, taken: Container[str], start: int = 2) -> str:
-    """`taken` holds folded names."""
-    if folded(name) not in taken:
-        return name
-    return next(option for number in count(start) if folded(option := f"{name}-{number}") not in taken)
-
-
 def nearest(typed: str, known: Iterable[str]) -> list[str]:
     from difflib import get_close_matches
 
     wanted, spellings = folded(typed)[:LONGEST_NAME], {folded(name): name for name in known}
     holding = [name for name in spellings if wanted and wanted in name][:3]
-    close = holding or get_close_matches(wanted, spellings, cutoff=0.5)
+    close = holding or get_close_matches(wanted, progress.over(spellings, progress.CHECKING), cutoff=0.5)
     return [spellings[name] for name in close]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from cronpro.core import views
+from cronpro.core import progress, views
 from cronpro.core.service import Scheduler
 from cronpro.core.views import PREVIEW_FIRES, Json, Viewer
 
@@ -19,6 +19,7 @@ def listing(
     only: Collection[str] | None = None,
     count: int | None = None,
     brief: bool = False,
+    limit: int | None = None,
 ) -> Json:
     """Active jobs by their next run, then paused ones; with `archived`, those as well."""
     ledger = scheduler.snapshot()
@@ -29,10 +30,13 @@ def listing(
         if raw["state"] in states and (only is None or raw["name"] in only)
     ]
     records.sort(key=lambda raw: (states.index(raw["state"]), raw.get("next_at", 0)))
+    total, records = len(records), records[:limit]
     if count is None:
         count = 1 if brief or len(records) > _LONG_LIST else PREVIEW_FIRES
+    shown = progress.over(records, progress.WORKING_OUT)
     return {
-        "jobs": [viewer.job(ledger.job(raw["id"]), count, brief=brief) for raw in records],
+        "jobs": [viewer.job(ledger.job(raw["id"]), count, brief=brief) for raw in shown],
+        "total": total,
         "archived": sum(raw["state"] == "archived" for raw in ledger.records.values()),
         "unreadable": [fault.model_dump() for fault in ledger.header.faults],
     }

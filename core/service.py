@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from cronpro.core import agenda, home, names, values, zones
+from cronpro.core import agenda, home, names, progress, values, zones
 from cronpro.core.errors import CronproError, Language, Text
 from cronpro.core.jobs import Job, JobSpec, Notice, Run
 from cronpro.core.lifecycle import (
@@ -163,9 +163,8 @@ class Scheduler:
         grace = self.beat(claimant, kinds)
         with self.transaction() as ledger:
             claims.open_due(ledger, kinds, grace)
-            return [
-                claims.lease(ledger, raw["id"]) for raw in claims.ready(ledger, kinds, ledger.now)[:limit]
-            ]
+            ready = claims.ready(ledger, kinds, ledger.now)[:limit]
+            return [claims.lease(ledger, raw["id"]) for raw in progress.over(ready, progress.CHECKING)]
 
     def beat(self, claimant: str, kinds: Collection[str]) -> float:
         """Notes that a claimant has come for these kinds, and gives how long a fire may wait for it."""
@@ -183,9 +182,11 @@ class Scheduler:
         with self.transaction() as ledger:
             return self.report_in(ledger, claim_id, outcome)
 
-    def report_in(self, ledger: Ledger, claim_id: str, outcome: Outcome) -> reports.Report:
+    def report_in(self, ledger: Ledger, claim_id: str, outcome: Outcome, job_id: str = "") -> reports.Report:
         """As `report`, within a transaction that may hold many."""
-        return reports.report(ledger, claim_id, outcome, lambda: self.store.following(Runs, ledger).runs)
+        return reports.report(
+            ledger, claim_id, outcome, lambda: self.store.following(Runs, ledger).runs, job_id
+        )
 
     def history(self, name: str | None = None) -> tuple[list[Run], list[Job]]:
         """Finished runs, newest first, and the jobs with a run open. A purged job's name still works."""
@@ -245,6 +246,7 @@ class Scheduler:
                     stored, ledger.header.notices = _first_few(waiting), waiting[_NOTICES_AT_ONCE:]
                     ledger.changed = ledger.changed or bool(stored)
         self._latest = None
+        self.store.forget()
         return stored + remarks
 
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from itertools import chain
 
-from cronpro.core import agenda, views, zones
+from cronpro.core import agenda, progress, views, zones
 from cronpro.core.jobs import END_OF_TIME, Job
 from cronpro.core.schedule import DAY
 from cronpro.core.store.ledger import Ledger
@@ -20,7 +20,7 @@ def timeline(ledger: Ledger, viewer: Viewer, start: float, end: float, only: set
     records = [raw for raw in ledger.records.values() if only is None or raw["name"] in only]
     most = min(_MOST_A_DAY * max((end - start) / DAY, 1), _MOST_UNFOLDED)
     entries: list[tuple[int, int, int, Json]] = []
-    for raw in records:
+    for raw in progress.over(records, progress.WORKING_OUT):
         if min(raw.get("next_at", END_OF_TIME), raw.get("paused_until", END_OF_TIME)) <= end:
             entries += _entries(ledger.job(raw["id"]), viewer.now, start, end, most)
     entries.sort(key=lambda entry: entry[0])

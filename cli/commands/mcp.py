@@ -23,4 +23,5 @@ def run(call: Call) -> None:
         )
     from cronpro.cli.mcp.server import build
 
+    call.stay()
     build().run()

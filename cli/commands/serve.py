@@ -1,5 +1,3 @@
-import gc
-
 from cronpro.cli import running
 from cronpro.cli.call import Call
 from cronpro.cli.screens.runner import Console
@@ -11,8 +9,7 @@ arguments = running.arguments
 
 
 def run(call: Call) -> Json | None:
-    # Short commands put off collecting garbage, which a process that lives for months cannot.
-    gc.set_threshold(10_000)
+    call.stay()
     console = Console(call, quiet=call.options.quiet, keep=False)
     with running.runner(call, console) as runner:
         console.started(runner.duties())

@@ -101,11 +101,10 @@ def list_(
         return queries.history(call.scheduler, name, limit)
     only = None if name is None else {call.scheduler.job(name).name}
     if view == "upcoming":
-        rows, reply = "fires", replies.coming(call.scheduler, call.viewer, hours, only)
-    else:
-        archived = archived or only is not None
-        rows, reply = "jobs", queries.listing(call.scheduler, call.viewer, archived=archived, only=only)
-    return reply | {rows: reply[rows][:limit], "total": len(reply[rows])}
+        reply = replies.coming(call.scheduler, call.viewer, hours, only)
+        return reply | {"fires": reply["fires"][:limit], "total": len(reply["fires"])}
+    archived = archived or only is not None
+    return queries.listing(call.scheduler, call.viewer, archived=archived, only=only, limit=limit)
 
 
 def manage(

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from cronpro.cli.screens import messages
 from cronpro.cli.screens.screen import Screen, Span, excerpt
-from cronpro.core import words, zones
+from cronpro.core import progress, words, zones
 from cronpro.core.errors import Text
 from cronpro.core.views import Json
 
@@ -179,7 +179,7 @@ def listing(screen: Screen, reply: Json) -> None:
                     percent(job["success_rate"]),
                     excerpt(job["task"]),
                 ]
-                for job in jobs
+                for job in progress.over(jobs, progress.DRAWING)
             ]
     screen.table(rows, shrink=(4, 1))
     if not rows:

@@ -1,12 +1,13 @@
 """Lines, labelled fields and tables: styled and fitted at a terminal, plain and whole in a pipe."""
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
-from functools import cached_property
+from datetime import date, datetime, tzinfo
+from functools import cache, cached_property, lru_cache
+from operator import getitem
 from typing import TYPE_CHECKING, TextIO
 
 from cronpro.cli.output import UNSAFE
-from cronpro.core import words, zones
+from cronpro.core import progress, words, zones
 from cronpro.core.errors import Language
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _Styled = tuple[str, str]
 
 _NARROWEST_COLUMN = 12
 _LONGEST_CELL = 80
+_LINES_AT_ONCE = 200
 
 
 def inert(text: str) -> str:
@@ -35,21 +37,23 @@ def excerpt(text: str) -> str:
 
 
 def width_of(text: str) -> int:
-    if text.isascii():
-        return len(text)
+    return len(text) if text.isascii() else _cell_len()(text)
+
+
+@cache
+def _cell_len() -> Callable[[str], int]:
     from rich.cells import cell_len
 
-    return cell_len(text)
+    return cell_len
 
 
 def _styled(span: Span) -> _Styled:
     return (inert(span), "") if isinstance(span, str) else (inert(span[0]), span[1])
 
 
-def _fitted(text: str, width: int, pad: bool) -> str:
-    spare = width - width_of(text)
-    if spare >= 0:
-        return text + " " * spare if pad else text
+def _fitted(text: str, own_width: int, width: int) -> str:
+    if own_width <= width:
+        return text + " " * (width - own_width)
     from rich.cells import set_cell_size
 
     return set_cell_size(text, width - 1) + "…"
@@ -61,6 +65,7 @@ class Screen:
         self._viewer = viewer
         self._stream = stream
         self._lines: list[list[_Styled]] = []
+        self._day = lru_cache(maxsize=1024)(self._name_day)
 
     @cached_property
     def viewer(self) -> "Viewer":
@@ -86,10 +91,11 @@ class Screen:
 
     def when(self, moment: datetime) -> str:
         """today 09:00, or Mon 4 Jan 09:00"""
-        today = datetime.fromtimestamp(self.viewer.now, moment.tzinfo).date()
-        near = self.near_day((moment.date() - today).days)
-        day = near or words.day(moment, self.language, year=moment.year != today.year)
-        return f"{day} {words.clock(moment)}"
+        return f"{self._day(moment.date(), moment.tzinfo)} {words.clock(moment)}"
+
+    def _name_day(self, day: date, tz: tzinfo | None) -> str:
+        today = datetime.fromtimestamp(self.viewer.now, tz).date()
+        return self.near_day((day - today).days) or words.day(day, self.language, year=day.year != today.year)
 
     def near_day(self, days_ahead: int) -> str | None:
         names = ("昨天", "今天", "明天") if self.language == "zh" else ("yesterday", "today", "tomorrow")
@@ -122,24 +128,31 @@ class Screen:
     def fields(self, pairs: Sequence[tuple[str, Span]]) -> None:
         width = max(width_of(label) for label, _ in pairs)
         for label, value in pairs:
-            self.paragraph((f"  {_fitted(label, width, True)}  ", "dim"), value)
+            self.paragraph((f"  {_fitted(label, width_of(label), width)}  ", "dim"), value)
 
     def table(self, rows: Iterable[Sequence[Span]], shrink: Sequence[int] = ()) -> None:
         """A row of one cell is a heading. The `shrink` columns give way, in turn, to a narrow terminal."""
-        cells = [list(map(_styled, row)) for row in rows]
+        cells = [list(map(_styled, row)) for row in progress.over(list(rows), progress.DRAWING)]
         columns = zip(*(row for row in cells if len(row) > 1), strict=True)
-        widths = [max(width_of(text) for text, _ in column) for column in columns]
+        # Most columns repeat a few values, so each is measured and fitted once.
+        sizes = [{span: width_of(span[0]) for span in set(column)} for column in columns]
+        widths = [max(size.values()) for size in sizes]
         for index in shrink if self.width and widths else ():
             excess = sum(widths) + 2 * len(widths) - (self.width or 0)
             widths[index] = min(widths[index], max(widths[index] - excess, _NARROWEST_COLUMN))
-        for row in cells:
+        fitted = [
+            {
+                span: (f"  {_fitted(span[0], own, width)}" if width else "", span[1])
+                for span, own in size.items()
+            }
+            for size, width in zip(sizes, widths, strict=True)
+        ]
+        for row in progress.over(cells, progress.DRAWING):
             if len(row) > 1:
-                last = max((index for index, (text, _) in enumerate(row) if text), default=0)
-                row = [
-                    ("  " + _fitted(text, widths[index], index < last), style)
-                    for index, (text, style) in enumerate(row[: last + 1])
-                    if widths[index]
-                ]
+                while len(row) > 1 and not row[-1][0]:
+                    row.pop()
+                *row, (text, style) = map(getitem, fitted, row)
+                row.append((text.rstrip(" "), style))
             self._lines.append(row)
 
     def flush(self) -> None:
@@ -147,11 +160,13 @@ class Screen:
             from rich.segment import Segment, Segments
             from rich.style import Style
 
-            segments = []
-            for line in self._lines:
-                segments += [Segment(text, Style.parse(style) if style else None) for text, style in line]
-                segments.append(Segment.line())
-            console.print(Segments(segments), crop=False)
+            # A screenful at a time, so that a long list starts at once.
+            for start in range(0, len(self._lines), _LINES_AT_ONCE):
+                segments = []
+                for line in self._lines[start : start + _LINES_AT_ONCE]:
+                    segments += [Segment(text, Style.parse(style) if style else None) for text, style in line]
+                    segments.append(Segment.line())
+                console.print(Segments(segments), crop=False)
         else:
             self._stream.write("".join("".join([text for text, _ in line]) + "\n" for line in self._lines))
             self._stream.flush()

@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import cache
 
 from cronpro.cli.screens.screen import Screen, Span, excerpt
-from cronpro.core import words
+from cronpro.core import progress, words
 from cronpro.core.views import Json
 
 
@@ -21,7 +21,7 @@ def draw(screen: Screen, reply: Json) -> None:
         marks.insert(overdue, (today.replace(second=0), None))
     rows: list[list[Span]] = []
     day = None
-    for moment, fire in marks:
+    for moment, fire in progress.over(marks, progress.DRAWING):
         if moment.date() != day:
             day = moment.date()
             near = screen.near_day((day - today.date()).days)

@@ -10,7 +10,7 @@ from getpass import getuser
 from io import StringIO
 from itertools import dropwhile, takewhile
 
-from cronpro.core import fires, names, zones
+from cronpro.core import fires, names, progress, zones
 from cronpro.core.errors import CronproError, Text
 from cronpro.core.exchange import cron_lines
 from cronpro.core.exchange.cron_lines import fault
@@ -167,7 +167,9 @@ class _Reader:
 def read(text: str, *, timezone: str | None, locked: str | None, system: bool | None, now: float) -> Incoming:
     """`system` says whether there is a user column. One line that cron would refuse refuses the file."""
     reader, faults = _Reader(timezone or locked, system, now), []
-    for number, line in enumerate(StringIO(text, newline=None), 1):
+    for number, line in enumerate(
+        progress.over(StringIO(text, newline=None).readlines(), progress.READING), 1
+    ):
         line = line.lstrip().removesuffix("\n")
         if not line or line.startswith("#"):
             continue

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from icalendar import Calendar, Event, vDDDLists, vDDDTypes, vText
 
-from cronpro.core import fires, views, words, zones
+from cronpro.core import fires, progress, views, words, zones
 from cronpro.core.errors import Text
 from cronpro.core.exchange import transitions
 from cronpro.core.exchange.coverage import Coverage, coverage
@@ -36,7 +36,7 @@ def export(jobs: Sequence[Job], viewer: Viewer, days: int) -> Exported:
     most = max(min(MOST_DATES, _DATES_IN_ALL // max(len(jobs), 1)), _FEWEST_DATES)
     events: list[Event] = []
     rows, left_out, timezones = [], [], set()
-    for job in jobs:
+    for job in progress.over(jobs, progress.WORKING_OUT):
         if (covered := coverage(job, now, now + days * DAY, most)) is None:
             left_out.append(job.name)
             continue

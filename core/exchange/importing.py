@@ -1,13 +1,14 @@
 """Taking a file in: read it, show what it would make, and save all of that in one write or none."""
 
 from codecs import BOM_UTF8
+from functools import partial
 from typing import NamedTuple
 
-from cronpro.core import agenda, names, values, views, zones
+from cronpro.core import agenda, progress, values, views, zones
 from cronpro.core.errors import Text
 from cronpro.core.exchange import cron_words, crontab, snapshot
 from cronpro.core.exchange.incoming import LARGEST_IMPORT, Entry, Incoming, LeftOut, refusal
-from cronpro.core.jobs import MOST_JOBS, Job, JobSpec, Notice, new_id
+from cronpro.core.jobs import Job, Notice
 from cronpro.core.lifecycle import creation, endings
 from cronpro.core.lifecycle.ticking import Ticking
 from cronpro.core.schedule import Cron
@@ -18,7 +19,6 @@ from cronpro.core.views import PREVIEW_FIRES, Json, Viewer
 
 # Past this many jobs, each has one fire, and its cron expression is not put into words.
 _LONG_LIST = 1_000
-_ROOM_FOR_NUMBER = 7
 
 
 class _Placed(NamedTuple):
@@ -83,40 +83,22 @@ def _unset(scheduler: Scheduler, incoming: Incoming) -> dict[str, str]:
 
 
 def _place(ledger: Ledger, incoming: Incoming) -> list[_Placed]:
-    taken, keys, placed = ledger.taken_names(), creation.live_keys(ledger), []
-    numbers: dict[str, int] = {}
-    for entry in incoming.entries:
-        job = _as_job(entry.spec, int(ledger.now))
-        live = job.state != "archived"
-        if twin := (job.id if job.id in ledger.records else keys.get(job.key) if live else None):
-            placed.append(_Placed(entry, ledger.job(twin), created=False))
-            continue
-        if len(ledger.records) >= MOST_JOBS:
-            limit = f"{MOST_JOBS:,}"
-            raise refusal(
-                [Text(f"The store would pass its limit of {limit} jobs.", f"任务数将超过上限 {limit}。")]
-            )
-        if live and names.folded(job.name) in taken:
-            stem = job.name[: names.LONGEST_NAME - _ROOM_FOR_NUMBER]
-            # Counting on from the last number keeps many like lines linear.
-            numbers[stem] = numbers.get(stem, 1) + 1
-            job.name = names.unique(stem, taken, numbers[stem])
-        if isinstance(entry.spec, Job):
-            endings.settle(ledger, job, missed=True)
+    intake, placed = creation.Intake(ledger), []
+    for entry in progress.over(incoming.entries, progress.CHECKING):
+        spec, key = entry.spec, agenda.key(entry.spec)
+        if isinstance(spec, Job):
+            job = spec.model_copy(update={"key": key})
         else:
-            ledger.put(job)
+            job = creation.new_job(spec, spec.name, int(ledger.now), key)
+        live = job.state != "archived"
+        if twin := ledger.job(job.id) if job.id in ledger.records else live and intake.twin(key):
+            placed.append(_Placed(entry, twin, created=False))
+            continue
         if live:
-            taken.add(names.folded(job.name))
-        if job.next_at is not None or job.state == "paused":
-            keys[job.key] = job.id
+            job.name = intake.free_name(job.name)
+        intake.admit(job, partial(endings.settle, missed=True) if isinstance(spec, Job) else Ledger.put)
         placed.append(_Placed(entry, job, created=True))
     return placed
-
-
-def _as_job(spec: JobSpec, now: int) -> Job:
-    if isinstance(spec, Job):
-        return spec.model_copy(update={"key": agenda.key(spec)})
-    return Job(**vars(spec), id=new_id(), state="active", created_at=now, cursor=now, key=agenda.key(spec))
 
 
 def _add_history(ledger: Ledger, incoming: Incoming, placed: list[_Placed], history: Runs) -> None:
@@ -133,7 +115,7 @@ def _reply(viewer: Viewer, incoming: Incoming, placed: list[_Placed], more: list
     brief = len(placed) > _LONG_LIST
     jobs, left_out = [], list(incoming.left_out)
     lines: dict[str, int | None] = {}
-    for entry, job, created in placed:
+    for entry, job, created in progress.over(placed, progress.WORKING_OUT):
         if entry.line and job.id in lines:
             reason = Text(
                 f"It repeats line {lines[job.id]}, and makes no second job.",

@@ -5,7 +5,7 @@ import re
 from pydantic import ConfigDict, Field, JsonValue
 from pydantic_core import from_json, to_json
 
-from cronpro.core import names
+from cronpro.core import names, progress
 from cronpro.core.errors import CronproError, Text
 from cronpro.core.exchange.incoming import Entry, Incoming, LeftOut, refusal
 from cronpro.core.jobs import Job, Run
@@ -73,7 +73,8 @@ def read(content: bytes) -> Incoming:
                 [Text("This JSON is not a cronpro export.", "这份 JSON 不是 cronpro 的导出文件。")], hint
             )
         files.refuse_newer("The export", raw.get("version"))
-        found = _Document.model_validate(raw)
+        with progress.stage(progress.CHECKING):
+            found = _Document.model_validate(raw)
         for index, job in enumerate(found.jobs):
             _check(index, job)
     except ValueError as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from cronpro.core import agenda
+from cronpro.core import agenda, progress
 from cronpro.core.jobs import END_OF_TIME, Job, OpenRun, new_id
 from cronpro.core.lifecycle import endings, notices
 from cronpro.core.store.ledger import Ledger, Raw
@@ -22,7 +22,7 @@ def open_due(ledger: Ledger, kinds: Container[str], grace: float) -> None:
     Every run is opened, whether or not it is then leased, so that waiting behind others is never a miss.
     """
     missed = {}
-    for raw in ledger.reached("due_at", ledger.now):
+    for raw in progress.over(ledger.reached("due_at", ledger.now), progress.WORKING_OUT):
         waiting = "run" in raw and "outcome" not in raw["run"]
         if raw["kind"] not in kinds or waiting or raw.get("next_at", END_OF_TIME) > ledger.now:
             continue

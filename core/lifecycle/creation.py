@@ -1,13 +1,16 @@
 """Saving new jobs."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from cronpro.core import agenda, fires, names, words, zones
 from cronpro.core.errors import CronproError, Language, Text
 from cronpro.core.jobs import MOST_JOBS, Job, JobSpec, new_id
 from cronpro.core.schedule import Once, Schedule
-from cronpro.core.store.ledger import Ledger
+from cronpro.core.store.ledger import Ledger, Raw
+
+_ROOM_FOR_NUMBER = 7
+_SPEC_FIELDS = JobSpec.model_fields.keys() - {"name"}
 
 
 class Saved(NamedTuple):
@@ -42,46 +45,77 @@ def name_taken(name: str) -> CronproError:
     )
 
 
-def live_keys(ledger: Ledger) -> dict[str, str]:
-    """Job ids by `agenda.key`. A job with no fire left stands in no new one's way."""
-    return {
-        raw["key"]: raw["id"]
-        for raw in ledger.records.values()
-        if "next_at" in raw or raw["state"] == "paused"
-    }
+def new_job(spec: JobSpec, name: str, now: int, key: str) -> Job:
+    fields = {field: getattr(spec, field) for field in _SPEC_FIELDS}
+    return Job(**fields, name=name, id=new_id(), state="active", created_at=now, cursor=now, key=key)
 
 
-def create(ledger: Ledger, specs: Iterable[JobSpec], language: Language) -> list[Saved]:
-    taken, keys, saved = ledger.taken_names(), live_keys(ledger), []
-    numbers: dict[str, int] = {}
-    now = int(ledger.now)
-    for spec in specs:
-        require_fire(spec.schedule, now)
-        key = agenda.key(spec)
-        if key in keys and agenda.next_stamp(twin := ledger.job(keys[key]), now) is not None:
-            saved.append(Saved(twin, created=False))
-            continue
-        if len(ledger.records) >= MOST_JOBS:
+class Intake:
+    """Lets jobs into a ledger, however they came: it knows their twins, the names in use and the limit."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self._taken = ledger, ledger.taken_names()
+        self._numbers: dict[str, int] = {}
+        self._ids = live_keys(ledger)
+
+    def twin(self, key: str) -> Job | None:
+        """The job with this `agenda.key`."""
+        return self._ledger.job(self._ids[key]) if key in self._ids else None
+
+    def is_taken(self, name: str) -> bool:
+        return names.folded(name) in self._taken
+
+    def free_name(self, wish: str) -> str:
+        if not self.is_taken(wish):
+            return wish
+        stem = wish[: names.LONGEST_NAME - _ROOM_FOR_NUMBER]
+        # Counting on from the last number keeps many like jobs linear.
+        while True:
+            self._numbers[stem] = self._numbers.get(stem, 1) + 1
+            if not self.is_taken(name := f"{stem}-{self._numbers[stem]}"):
+                return name
+
+    def admit(self, job: Job, put: Callable[[Ledger, Job], None] = Ledger.put) -> None:
+        if len(self._ledger.records) >= MOST_JOBS:
             raise CronproError(
                 "too_many_jobs",
-                Text(f"The store is at its limit of {MOST_JOBS:,} jobs.", f"任务数已达上限 {MOST_JOBS:,}。"),
+                Text(
+                    f"The store would pass its limit of {MOST_JOBS:,} jobs. None was added.",
+                    f"任务数将超过上限 {MOST_JOBS:,}，未添加任何任务。",
+                ),
                 Text(
                     "Archive some, then run `cronpro cleanup --older-than 0`.",
                     "请归档一些任务，再运行 `cronpro cleanup --older-than 0`。",
                 ),
             )
-        name = spec.name
-        if not name:
-            stem = names.for_task(spec.task, language)
-            # Counting on from the last number keeps a bulk add of like tasks linear.
-            numbers[stem] = numbers.get(stem, 0) + 1
-            name = names.unique(stem, taken, max(numbers[stem], 2))
-        elif names.folded(name) in taken:
-            raise name_taken(name)
-        fields = {field: getattr(spec, field) for field in JobSpec.model_fields if field != "name"}
-        job = Job(**fields, name=name, id=new_id(), state="active", created_at=now, cursor=now, key=key)
-        ledger.put(job)
-        taken.add(names.folded(name))
-        keys[key] = job.id
+        if job.state != "archived":
+            self._taken.add(names.folded(job.name))
+        put(self._ledger, job)
+        if _stands(self._ledger.records[job.id]):
+            self._ids[job.key] = job.id
+
+
+def live_keys(ledger: Ledger) -> dict[str, str]:
+    """Job ids by `agenda.key`."""
+    return {raw["key"]: raw["id"] for raw in ledger.records.values() if _stands(raw)}
+
+
+def _stands(raw: Raw) -> bool:
+    """A job with no fire left stands in no new one's way."""
+    return "next_at" in raw or raw["state"] == "paused"
+
+
+def create(ledger: Ledger, specs: Iterable[JobSpec], language: Language) -> list[Saved]:
+    intake, now, saved = Intake(ledger), int(ledger.now), []
+    for spec in specs:
+        require_fire(spec.schedule, now)
+        key = agenda.key(spec)
+        if (twin := intake.twin(key)) and agenda.next_stamp(twin, now) is not None:
+            saved.append(Saved(twin, created=False))
+            continue
+        if spec.name and intake.is_taken(spec.name):
+            raise name_taken(spec.name)
+        job = new_job(spec, spec.name or intake.free_name(names.for_task(spec.task, language)), now, key)
+        intake.admit(job)
         saved.append(Saved(job, created=True))
     return saved

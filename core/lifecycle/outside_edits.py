@@ -1,6 +1,7 @@
 """Taking in a jobs.json that something else has written: an editor, a sync tool, a copy put back by hand."""
 
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 from cronpro.core.errors import CronproError
@@ -33,13 +34,13 @@ def take_in(store: Store, ledger: Ledger) -> None:
 
 def _last_good(store: Store, now: float) -> Ledger | None:
     with suppress(CronproError, ValueError):
-        copy = Ledger(store.last_good_path, files.read(store.last_good_path), now)
-        if copy.unchecked is not None:
+        kept = Ledger(store.last_good_path, files.read(store.last_good_path), now)
+        if kept.unchecked is not None:
             # An upgrade breaks its seal too. Only these fields are relied on before `review`.
-            whole = (raw for raw in copy.unchecked if _has(raw, id=str, name=str, state=str, cursor=int))
-            faulty = {fault.name for fault in copy.header.faults}
-            copy.records = {raw["id"]: raw for raw in whole if raw["name"] not in faulty}
-        return copy
+            whole = (raw for raw in kept.unchecked if _has(raw, id=str, name=str, state=str, cursor=int))
+            faulty = {fault.name for fault in kept.header.faults}
+            kept.records = {raw["id"]: raw for raw in whole if raw["name"] not in faulty}
+        return kept
     return None
 
 
@@ -50,11 +51,8 @@ def _has(raw: Any, **types: type) -> bool:
 def _catch_up(ledger: Ledger, before: Ledger) -> None:
     """The file was opened before the latest commits. Its edits count, and so does what has run since."""
     if ledger.unchecked is None:
-        ledger.unchecked, ledger.records, ledger.unreadable = (
-            [*ledger.records.values(), *ledger.unreadable],
-            {},
-            [],
-        )
+        ledger.unchecked = list(map(copy, [*ledger.records.values(), *ledger.unreadable]))
+        ledger.records, ledger.unreadable = {}, []
     ledger.header = before.header
     for raw in ledger.unchecked:
         if not _has(raw, id=str, cursor=int) or not (latest := before.records.get(raw["id"])):

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from cronpro.core import progress
 from cronpro.core.errors import CronproError, Text
 from cronpro.core.lifecycle import endings, review, upkeep
 from cronpro.core.store import files, seal
@@ -80,7 +81,7 @@ def _bring_forward(store: Store, ledger: Ledger, current: Ledger | None) -> None
             finished.add(run.id)
             if not run.manual:
                 handled[run.job_id] = max(handled.get(run.job_id, 0), run.last_at or run.scheduled_at)
-    for job in list(ledger.jobs("active", "paused", "archived")):
+    for job in map(ledger.job, progress.over(list(ledger.records), progress.CHECKING)):
         job.run = job.straggler = None
         job.cursor = max(job.cursor, handled.get(job.id, 0))
         if current and job.id in current.records:

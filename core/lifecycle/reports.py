@@ -24,11 +24,14 @@ class Report(NamedTuple):
     run: Run | None
 
 
-def report(ledger: Ledger, claim_id: str, outcome: Outcome, history: Callable[[], Sequence[Run]]) -> Report:
+def report(
+    ledger: Ledger, claim_id: str, outcome: Outcome, history: Callable[[], Sequence[Run]], job_id: str = ""
+) -> Report:
+    """A `job_id` spares the search for the run."""
     claim_id = names.folded(claim_id)
     run_id, _, number = claim_id.rpartition("-")
     attempt = int(number) if number.isdecimal() and len(number) < 6 else 0
-    for raw in ledger.records.values():
+    for raw in [ledger.records[job_id]] if job_id in ledger.records else ledger.records.values():
         if "run" in raw and raw["run"]["id"] == run_id and 0 < attempt <= raw["run"].get("attempt", 0):
             return report_open(ledger, ledger.job(raw["id"]), attempt, outcome)
     for run in history():

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cronpro.core import agenda, names
+from cronpro.core import agenda, names, progress
 from cronpro.core.errors import CronproError
 from cronpro.core.jobs import Job, Notice, new_id
 from cronpro.core.lifecycle import endings
@@ -16,7 +16,7 @@ def review(ledger: Ledger) -> None:
     records, ledger.unchecked = ledger.unchecked or [], None
     known, ledger.header.faults = set(ledger.header.faults), []
     taken: set[str] = set()
-    for raw in records:
+    for raw in progress.over(records, progress.CHECKING):
         try:
             _admit(ledger, _as_job(ledger, raw), taken)
         except (ValueError, OverflowError, CronproError) as error:

@@ -1,6 +1,6 @@
 """What time alone does to jobs. It runs first in every transaction, so nothing depends on a daemon."""
 
-from cronpro.core import agenda
+from cronpro.core import agenda, progress
 from cronpro.core.jobs import END_OF_TIME, Job
 from cronpro.core.lifecycle import claims, endings, holders, notices, reports, review
 from cronpro.core.store.ledger import CLOCK_SLACK, Ledger
@@ -19,7 +19,7 @@ def keep_up(ledger: Ledger) -> None:
         review.review(ledger)
     if _set_back(ledger):
         _follow_clock_back(ledger, ledger.header.written_at - ledger.now)
-    for raw in ledger.reached("upkeep_at", ledger.now):
+    for raw in progress.over(ledger.reached("upkeep_at", ledger.now), progress.CHECKING):
         _keep_job_up(ledger, ledger.job(raw["id"]))
 
 

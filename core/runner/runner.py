@@ -19,6 +19,8 @@ _BEAT = 60
 _GRACE = 150
 # Reports wait this long for each other, and keep this far ahead of a fire: they rewrite the history.
 _REPORTS_GATHER = 0.2
+# Every write is of the whole store, so quick commands are worth waiting for, to share one.
+_ENDINGS_GATHER = 0.05
 _TIME_TO_FINISH = 3.0
 _RETRY_AFTER = 1.0
 _TROUBLE_WORTH_SENDING = 60
@@ -59,11 +61,12 @@ class Runner:
             shift.claim(duties, self._scheduler.beat(heartbeat.RUNNER, duties.lanes))
             began = time.time()
             while shift.threads and not self._stops:
-                if shift.wait(_POLL) and not self._stops:
+                if shift.wait(_POLL):
+                    shift.gather(_ENDINGS_GATHER)
                     # Trouble with the store must not cut short the work that is under way.
                     with suppress(CronproError):
-                        shift.report()
-                        shift.claim(duties, None, by=began)
+                        if not self._stops:
+                            shift.claim(duties, None, by=began, report=True)
         finally:
             self._wind_down()
 

@@ -56,17 +56,26 @@ class Shift:
         self._sending = False
         self._left: set[tuple[str, float]] = set()
 
-    def claim(self, duties: Duties, grace: float | None, by: float = math.inf) -> Outlook:
-        """Leases and starts what there is room for, of what was ready `by` then. No `grace` opens no run."""
+    def claim(
+        self, duties: Duties, grace: float | None, by: float = math.inf, *, report: bool = False
+    ) -> Outlook:
+        """Leases and starts what there is room for, of what was ready `by` then. No `grace` opens no run.
+
+        With `report`, the same write takes the news.
+        """
         with self._scheduler.transaction() as ledger:
             self._holder.appear()
             if not ledger.changed:
                 presence.sweep(self._folder, holders.held(ledger))
             strays = self._check_on_others(ledger)
+            if report:
+                self._report_in(ledger)
             if grace is not None:
                 claims.open_due(ledger, duties.lanes, grace)
             taken, queue, blocked = self._lease(ledger, duties, min(by, ledger.now))
             notices = outbox.take(ledger) if duties.channels.names() and not self._sending else []
+        if report:
+            self.unreported, self._sent = [], []
         for job in taken:
             self._working[job.id] = duties.lanes[job.kind]
             self._spawn(partial(duties.perform, job, self.stopping), partial(self._finish, job))
@@ -183,6 +192,12 @@ class Shift:
             self._endings.get()()
         return True
 
+    def gather(self, seconds: float) -> None:
+        """Waits up to so long for all the work in hand to end."""
+        deadline = time.monotonic() + seconds
+        while self.threads and (left := deadline - time.monotonic()) > 0:
+            self.wait(left)
+
     @property
     def has_news(self) -> bool:
         return bool(self.unreported or self._sent)
@@ -192,13 +207,16 @@ class Shift:
         if not self.has_news:
             return
         with self._scheduler.transaction() as ledger:
-            outbox.sent(ledger, self._sent)
-            for job, outcome in self.unreported:
-                assert job.run
-                # The job may have been taken out of jobs.json since.
-                with suppress(CronproError):
-                    self._scheduler.report_in(ledger, job.run.claim_id, outcome)
+            self._report_in(ledger)
         self.unreported, self._sent = [], []
+
+    def _report_in(self, ledger: Ledger) -> None:
+        outbox.sent(ledger, self._sent)
+        for job, outcome in self.unreported:
+            assert job.run
+            # The job may have been taken out of jobs.json since.
+            with suppress(CronproError):
+                self._scheduler.report_in(ledger, job.run.claim_id, outcome, job.id)
 
     def close(self) -> None:
         self._holder.leave()

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
+from cronpro.core import progress
 from cronpro.core.errors import CronproError, Text
 
 FORMAT = 1
@@ -94,7 +95,7 @@ def locked(folder: str) -> Iterator[None]:
     make_folder(folder)
     # A soft lock would outlive a killed holder, so a file system without real locks is an error.
     lock = FileLock(path, timeout=LOCK_SECONDS, mode=0o600, poll_interval=0.01, preserve_lock_file=True)
-    with explained(path):
+    with explained(path), progress.stage(progress.WAITING):
         try:
             lock.acquire()
         except Timeout:

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ConfigDict, Field
 from pydantic_core import from_json, to_json
 
-from cronpro.core import agenda, names
+from cronpro.core import agenda, names, progress
 from cronpro.core.errors import CronproError, Text
 from cronpro.core.jobs import END_OF_TIME, Job, Moment, Notice, Record, Run
 from cronpro.core.model import Model
@@ -17,6 +17,8 @@ Raw = dict[str, Any]
 
 # Clocks are nudged back by a little all the time.
 CLOCK_SLACK = 60
+
+_JOBS_OPEN, _JOBS_CLOSE = b'\n"jobs": [\n', b"\n]}\n"
 
 
 class Entry(Model):
@@ -54,11 +56,28 @@ class Header(Record):
     faults: list[Fault] = Field(default_factory=list)
 
 
+class Parsed(NamedTuple):
+    """A sealed jobs.json and its records. Ledgers share them, so a record is replaced, never altered."""
+
+    content: bytes
+    records: list[Any]
+
+    def document(self) -> Raw:
+        head = self.content[: self.content.index(_JOBS_OPEN)]
+        return {**from_json(head + _JOBS_OPEN + _JOBS_CLOSE), "jobs": self.records}
+
+    def lines(self) -> dict[int, bytes]:
+        """Each record's text, by the record's `id()`."""
+        start = self.content.index(_JOBS_OPEN) + len(_JOBS_OPEN)
+        lines = self.content[start : -len(_JOBS_CLOSE)].split(b",\n")
+        return dict(zip(map(id, self.records), lines, strict=bool(self.records)))
+
+
 class Ledger:
     """The store at one moment, `now`. Change a job with `job`, then `put`."""
 
-    def __init__(self, path: str, content: bytes | None, now: float) -> None:
-        """Raises ValueError if the content is not a store."""
+    def __init__(self, path: str, content: bytes | None, now: float, known: Parsed | None = None) -> None:
+        """Raises ValueError if the content is not a store. What is `known` already is not parsed again."""
         self.now = now
         self.folder = os.path.dirname(path)
         self.changed = False
@@ -68,7 +87,13 @@ class Ledger:
         self.unchecked: list[Any] | None = None
         self.finished: list[tuple[Run, Run | None]] = []
         self.purged: list[str] = []
-        document = {"version": files.FORMAT, "jobs": []} if content is None else from_json(content)
+        self.parsed: Parsed | None = None
+        if known and known.content == content:
+            document, intact = known.document(), True
+        elif content is None:
+            document, intact = {"version": files.FORMAT, "jobs": []}, True
+        else:
+            document, intact = from_json(content), seal.is_intact(content)
         if not isinstance(document, dict):
             raise ValueError("it is not a JSON object")
         files.refuse_newer(path, document.get("version"))
@@ -76,7 +101,8 @@ class Ledger:
         if not isinstance(records, list):
             raise ValueError('it has no list of "jobs"')
         self.header = Header.model_validate({k: v for k, v in document.items() if k not in ("seal", "quiet")})
-        if content is None or seal.is_intact(content):
+        if intact:
+            self.parsed = Parsed(content, records) if content else None
             good = len(records) - len(self.header.faults)
             self.records, self.unreadable = {raw["id"]: raw for raw in records[:good]}, records[good:]
         else:
@@ -86,7 +112,8 @@ class Ledger:
         return Job.model_validate(self.records[job_id])
 
     def jobs(self, *states: str) -> Iterator[Job]:
-        return (Job.model_validate(raw) for raw in self.records.values() if raw["state"] in states)
+        records = progress.over(self.records.values(), progress.READING)
+        return (Job.model_validate(raw) for raw in records if raw["state"] in states)
 
     def reached(self, field: str, moment: float) -> list[Raw]:
         """The records whose `due_at` or `upkeep_at` has come by a moment, earliest first."""
@@ -151,13 +178,18 @@ class Ledger:
         header.revision, header.written_at = header.revision + 1, self.now
         members = header.model_dump(mode="json", exclude_defaults=True)
         lines = [b"%s: %s," % (to_json(name), to_json(value)) for name, value in members.items()]
-        records = b",\n".join(map(to_json, [*self.records.values(), *self.unreadable]))
+        records, unchanged = (
+            [*self.records.values(), *self.unreadable],
+            self.parsed.lines() if self.parsed else {},
+        )
+        jobs = b",\n".join([unchanged.get(id(raw)) or to_json(raw) for raw in records])
         wanted = [
             raw[field] for field in ("due_at", "upkeep_at") for raw in self.records.values() if field in raw
         ]
         quiet_until = 0 if header.notices else min(wanted, default=END_OF_TIME)
-        body = b"\n".join([*lines, b'"jobs": [', records, b"]}\n"])
-        return seal.sealed(body, int(self.now) - CLOCK_SLACK + 1, int(quiet_until))
+        body = [b"\n".join(lines), _JOBS_OPEN, jobs, _JOBS_CLOSE]
+        self.parsed = Parsed(seal.sealed(body, int(self.now) - CLOCK_SLACK + 1, int(quiet_until)), records)
+        return self.parsed.content
 
 
 def fault_text(fault: Fault) -> Text:

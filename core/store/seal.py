@@ -18,23 +18,38 @@ _FIRST_LENGTH = len(_FIRST_LINE % 0)
 _CHUNK = 1 << 17
 
 
+def _stamps(folder: str) -> list[tuple[str, int, int]]:
+    try:
+        with os.scandir(folder) as entries:
+            found = [(each.path, each.stat(follow_symlinks=False)) for each in entries if each.name[0] != "_"]
+    except OSError:
+        return []
+    return sorted((path, stat.st_mtime_ns, stat.st_size) for path, stat in found)
+
+
 def _installation() -> int:
     """Changes when cronpro, the holiday calendars or the zone rules do."""
+    # Asking zoneinfo where it looks would cost more than the rest of the heartbeat.
+    zones = os.environ.get("PYTHONTZPATH", "").split(os.pathsep)
+    zones += ["/usr/share/zoneinfo", os.path.join(sys.base_prefix, "share", "zoneinfo")]
+    core = os.path.dirname(os.path.dirname(__file__))
+    code = [stamp for stamp in _stamps(core) if stamp[0].endswith(".py")]
     specs = map(PathFinder.find_spec, ("holidays", "tzdata", "lunar_python", "cronsim"))
     paths = [spec.origin for spec in specs if spec and spec.origin]
-    paths += [__file__, "/usr/share/zoneinfo", "/usr/share/zoneinfo/tzdata.zi"]
-    stamps = [os.stat(path).st_mtime_ns for path in paths if os.path.exists(path)]
-    return crc32(repr((stamps, sys.version)).encode())
+    libraries = [(path, os.stat(path).st_mtime_ns) for path in paths]
+    return crc32(repr((code, libraries, list(map(_stamps, zones)), sys.version)).encode())
 
 
 # Taken once, so that a process that outlives an upgrade does not vouch for the new rules.
 _SEED = _installation()
 
 
-def sealed(members: bytes, quiet_from: int, quiet_until: int) -> bytes:
-    """`members` is the rest of the JSON object, with its closing brace."""
-    quiet = b'"quiet": [%d, %d],\n' % (quiet_from, quiet_until)
-    return b"".join((_FIRST_LINE % crc32(members, crc32(quiet, _SEED)), quiet, members))
+def sealed(members: list[bytes], quiet_from: int, quiet_until: int) -> bytes:
+    """`members` is the rest of the JSON object, with its closing brace, in pieces."""
+    pieces, checksum = [b'"quiet": [%d, %d],\n' % (quiet_from, quiet_until), *members], _SEED
+    for piece in pieces:
+        checksum = crc32(piece, checksum)
+    return b"".join([_FIRST_LINE % checksum, *pieces])
 
 
 def is_intact(content: bytes) -> bool:
@@ -52,8 +67,10 @@ def is_quiet(folder: str, now: float) -> bool:
             checksum = crc32(quiet, _SEED)
             while chunk := file.read(_CHUNK):
                 checksum = crc32(chunk, checksum)
-            return first == _FIRST_LINE % checksum
+        # An older jobs.json that was put back is sealed too, but lacks what has happened since.
+        with open(os.path.join(folder, LAST_GOOD), "rb") as copy:
+            return first == _FIRST_LINE % checksum == copy.read(_FIRST_LENGTH)
     except FileNotFoundError:
-        return not os.path.exists(os.path.join(folder, LAST_GOOD))
+        return not any(os.path.exists(os.path.join(folder, name)) for name in (JOBS, LAST_GOOD))
     except (OSError, ValueError):
         return False

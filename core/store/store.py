@@ -11,11 +11,12 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TypeVar
 
+from cronpro.core import progress
 from cronpro.core.errors import CronproError, Text
 from cronpro.core.jobs import Notice
 from cronpro.core.store import files, seal
 from cronpro.core.store.history import Follower, Runs, Stats
-from cronpro.core.store.ledger import Entry, Ledger
+from cronpro.core.store.ledger import Entry, Ledger, Parsed
 
 _F = TypeVar("_F", bound=Follower)
 
@@ -27,6 +28,7 @@ class Store:
         self.folder = folder
         self.jobs_path = os.path.join(folder, seal.JOBS)
         self.last_good_path = os.path.join(folder, seal.LAST_GOOD)
+        self._known: Parsed | None = None
 
     def load(self, now: float) -> Ledger:
         # The copy is written second. Looking for it first cannot mistake a first commit for a loss.
@@ -35,7 +37,10 @@ class Store:
         try:
             if content is None and had_jobs:
                 raise ValueError("the file is missing")
-            return Ledger(self.jobs_path, content, now)
+            with progress.stage(progress.READING):
+                ledger = Ledger(self.jobs_path, content, now, self._known)
+            self._known = ledger.parsed
+            return ledger
         except ValueError as error:
             cause = "the file is empty" if content == b"" else files.fault(error)
             raise CronproError(
@@ -49,6 +54,10 @@ class Store:
                     "请修正该文件，或运行 `cronpro restore` 恢复最近的完好副本。",
                 ),
             ) from None
+
+    def forget(self) -> None:
+        """Frees the records that are kept to spare the next `load` its parsing."""
+        self._known = None
 
     def last_good_revision(self) -> int:
         with suppress(OSError), open(self.last_good_path, "rb") as file:
@@ -76,6 +85,10 @@ class Store:
 
     def commit(self, ledger: Ledger) -> None:
         """Call it under the lock that the ledger was loaded under."""
+        with progress.stage(progress.WRITING):
+            self._commit(ledger)
+
+    def _commit(self, ledger: Ledger) -> None:
         header, followers = ledger.header, []
         if header.journal and not ledger.finished:
             taken = min(kind.reached(self.folder) for kind in (Runs, Stats))
@@ -89,7 +102,7 @@ class Store:
             header.sequence, ledger.finished = max(header.sequence, *reached) + len(fresh), []
         content = ledger.encode()
         files.write(self.jobs_path, content)
-        ledger.changed = False
+        ledger.changed, self._known = False, ledger.parsed
         # The change stands from here on. Whatever cannot be written now is made good by the next commit.
         with suppress(CronproError):
             files.write(self.last_good_path, content)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from cronpro.core import fires, names, values, views, words, zones
+from cronpro.core import fires, names, progress, values, views, words, zones
 from cronpro.core.errors import CronproError, Language, Text
 from cronpro.core.jobs import Job, JobSpec
 from cronpro.core.lifecycle import changes, creation
@@ -146,7 +146,8 @@ class Dialogue:
         return reader.read(draft.utterance, live), ids
 
     def _read(self, draft: Draft, *, accepted: bool, resumed: bool = False) -> Json:
-        reading, ids = self._reading(draft)
+        with progress.stage(progress.READING):
+            reading, ids = self._reading(draft)
         # A bare "7pm" says nothing of its speaker's language.
         if not draft.editing or reading.language == "zh":
             self.language = reading.language
