@@ -3,7 +3,7 @@
 import re
 
 from cronpro.core.errors import CronproError, Text
-from cronpro.nlp.clauses import BOUNDS, DAY, PERIOD, TIME, Slots
+from cronpro.nlp.clauses import BOUNDS, NAMED_DAY, PERIOD, TIME, Slots
 from cronpro.nlp.normalise import normalised
 from cronpro.nlp.reading import Question, Utterance
 from cronpro.nlp.scan import clauses_in
@@ -52,13 +52,18 @@ def _with_reply(text: str, question: Question, reply: str) -> str:
     if (
         lead_in
         and said.isdisjoint(BOUNDS | {"interval", "every", "delay"})
-        and said & ({"amount"} | DAY | PERIOD)
+        and said & ({"amount"} | NAMED_DAY | PERIOD)
     ):
         # "Until the sprint ends": "Friday". "Every few hours": "3 hours".
         reply = (
             reply if "amount" not in said and lead_in[0].lower() in ("every ", "in ") else lead_in[0] + reply
         )
-    elif said & DAY and _slots(words) <= PERIOD and said.isdisjoint(PERIOD | {"offset", "which"}) and words:
+    elif (
+        said & NAMED_DAY
+        and _slots(words) <= PERIOD
+        and said.isdisjoint(PERIOD | {"offset", "which"})
+        and words
+    ):
         # "Next week": "Tuesday".
         reply = f"{words}的{reply}" if chinese else f"{words} {reply}"
     elif not words or (

@@ -1,4 +1,14 @@
-"""The language-neutral clauses that both grammars yield."""
+"""The language-neutral clauses that both grammars yield.
+
+A clause is a few facts, each in a slot:
+
+- times: clock, window (two clocks), parts (of the day), business (hours), interval, past (the hour), cron
+- days: weekdays, monthdays, months, year, nth, kind, festival, lunar, edge (of a period), numeric (3/4),
+  offset (days from today), period (next week), delay (in 3 days), which (this, next)
+- repeats: every (a Span), daily, repeat (every Monday, Mondays), habit (Monday to Friday), frequency
+- bounds: start, until, lasting, count, except; deadline (by 5pm) and onward (after 5pm)
+- others: lead (10 minutes before), zone, vague, and marks such as bare, for words with no preposition
+"""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -58,10 +68,12 @@ COUNTED_DAYS = ("workday", "trading", "weekday", "match")
 TIME = frozenset({"clock", "sametime", "window", "business"})
 PACED = frozenset({"interval", "past"})
 TIMING = TIME | PACED | {"parts"}
-DAY = frozenset({"weekdays", "monthdays", "nth", "kind", "festival", "offset", "numeric", "stamp", "edge"})
+NAMED_DAY = frozenset(
+    {"weekdays", "monthdays", "nth", "kind", "festival", "offset", "numeric", "stamp", "edge"}
+)
 PERIOD = frozenset({"period", "months", "year"})
 CYCLE = frozenset({"every", "daily", "twofold"})
-DATING = DAY | PERIOD | CYCLE | {"delay"}
+DATING = NAMED_DAY | PERIOD | CYCLE | {"delay"}
 REPEATING = CYCLE | {"repeat", "habit", "interval", "past", "cron", "business"}
 BOUNDS = frozenset({"start", "until", "lasting", "count", "except"})
 OPEN_ENDS = frozenset({"deadline", "onward"})

@@ -9,7 +9,7 @@ from cronpro.nlp.reading import Proposal
 from cronpro.nlp.resolve.clocks import Setting, stated
 from cronpro.nlp.resolve.schedule import resolved
 from cronpro.nlp.split import residue
-from cronpro.nlp.split.phrases import Phrase
+from cronpro.nlp.split.phrase import Phrase
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.segments import segments_of
 from cronpro.nlp.split.sentence import Sentence

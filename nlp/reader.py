@@ -6,7 +6,8 @@ from functools import cache
 from cronpro.core.errors import CronproError, Text
 from cronpro.nlp.answers import answer, as_time
 from cronpro.nlp.clauses import Fact
-from cronpro.nlp.commands.intent import Command, command_in
+from cronpro.nlp.commands.command import Command
+from cronpro.nlp.commands.intent import command_in
 from cronpro.nlp.context import EXAMPLE, Context, Unsettled
 from cronpro.nlp.jobs import proposals
 from cronpro.nlp.normalise import language_of

@@ -6,9 +6,20 @@ from cronpro.core.schedule import Schedule
 
 def describe(schedule: Schedule, language: Language, *, home: str | None = None, brief: bool = False) -> str:
     """Names the zone unless it is `home`. `brief` leaves out the moment that a repeat counts from."""
-    from cronpro.core.readback import chinese, english
+    from cronpro.core.readback import chinese, english, parts
 
-    words = (chinese.describe if language == "zh" else english.describe)(schedule, brief)
-    if schedule.timezone == home:
-        return words
-    return f"{words}（{schedule.timezone}）" if language == "zh" else f"{words} ({schedule.timezone})"
+    words = chinese.WORDS if language == "zh" else english.WORDS
+    pieces = [words.also.join(words.rule(rule, schedule) for rule in schedule.rules)]
+    if day := parts.only_day(schedule):
+        pieces = [words.one_day(day, pieces[0])]
+    else:
+        if start := parts.starting(schedule, brief):
+            pieces.append(words.start.format(words.bound(start, schedule)))
+        if schedule.count:
+            pieces.append(words.count(schedule.count))
+        elif end := schedule.end or schedule.last_day:
+            pieces.append(words.end.format(words.bound(end, schedule)))
+    pieces += map(words.exclusion, schedule.exceptions)
+    return words.pause.join(pieces) + (
+        "" if schedule.timezone == home else words.zone.format(schedule.timezone)
+    )

@@ -37,20 +37,6 @@ _KINDS = {"workday": "工作日", "restday": "休息日", "holiday": "节假日"
 _CALENDARS = {"CN": "中国", "US": "美国", "GB-ENG": "英国", "XSHG": "A股", "XNYS": "美股", "XHKG": "港股"}
 
 
-def describe(schedule: Schedule, brief: bool) -> str:
-    pieces = ["，以及".join(_rule(rule, schedule) for rule in schedule.rules)]
-    if day := parts.only_day(schedule):
-        pieces = [f"{day_text(day)} {pieces[0].removeprefix('每天 ')}"]
-    elif start := parts.starting(schedule, brief):
-        pieces.append(f"从{_bound(start, schedule)}开始")
-    if schedule.count:
-        pieces.append(f"共{schedule.count}次")
-    elif not day and (end := schedule.end or schedule.last_day):
-        pieces.append(f"到{_bound(end, schedule)}为止")
-    pieces.extend(f"{_exclusion(exclusion)}除外" for exclusion in schedule.exceptions)
-    return "，".join(pieces)
-
-
 def day_text(day: date) -> str:
     return f"{day.year}年{day.month}月{day.day}日（{WEEKDAYS[day.weekday()]}）"
 
@@ -180,3 +166,17 @@ def _exclusion(exclusion: Exclusion) -> str:
         start, stop = exclusion.hours
         words.append(_clock(start) if stop == start + 1 else f"{_clock(start)}至{_clock(stop)}")
     return "的".join(words)
+
+
+WORDS = parts.Words(
+    rule=_rule,
+    bound=_bound,
+    exclusion=lambda exclusion: f"{_exclusion(exclusion)}除外",
+    one_day=lambda day, rule: f"{day_text(day)} {rule.removeprefix('每天 ')}",
+    count="共{}次".format,
+    start="从{}开始",
+    end="到{}为止",
+    zone="（{}）",
+    also="，以及",
+    pause="，",
+)

@@ -34,20 +34,6 @@ _KINDS = {
 }
 
 
-def describe(schedule: Schedule, brief: bool) -> str:
-    pieces = [" and ".join(_rule(rule, schedule) for rule in schedule.rules)]
-    if day := parts.only_day(schedule):
-        pieces = [f"on {day_text(day)}, {pieces[0].removeprefix('every day, ')}"]
-    elif start := parts.starting(schedule, brief):
-        pieces.append(f"starting {_bound(start, schedule)}")
-    if schedule.count:
-        pieces.append(f"{_counted(schedule.count, 'time')} in total")
-    elif not day and (end := schedule.end or schedule.last_day):
-        pieces.append(f"until {_bound(end, schedule)}")
-    pieces.extend(f"except {_exclusion(exclusion)}" for exclusion in schedule.exceptions)
-    return ", ".join(pieces)
-
-
 def day_text(day: date) -> str:
     return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]} {day.year}"
 
@@ -151,7 +137,14 @@ def _unshifted(days: Days) -> str:
         return f"{step or 'every year'} on {FESTIVALS[days.festival].name.en}"
     only = [f"on {_kind(days)}s"] if days.kind else []
     if days.nth:
-        named = f"the {_listed(map(_ordinal, days.nth))} {_weekdays(days) if days.weekdays else _kind(days)}"
+        counted = (
+            "weekday"
+            if days.weekdays == (0, 1, 2, 3, 4)
+            else _weekdays(days)
+            if days.weekdays
+            else _kind(days)
+        )
+        named = f"the {_listed(map(_ordinal, days.nth))} {counted}"
         only = only if days.weekdays else []
     elif days.monthdays:
         named = (
@@ -188,3 +181,17 @@ def _exclusion(exclusion: Exclusion) -> str:
         start, stop = exclusion.hours
         words.append(f"at {_clock(start)}" if stop == start + 1 else _span(start, stop))
     return " ".join(words)
+
+
+WORDS = parts.Words(
+    rule=_rule,
+    bound=_bound,
+    exclusion=lambda exclusion: f"except {_exclusion(exclusion)}",
+    one_day=lambda day, rule: f"on {day_text(day)}, {rule.removeprefix('every day, ')}",
+    count=lambda count: f"{_counted(count, 'time')} in total",
+    start="starting {}",
+    end="until {}",
+    zone=" ({})",
+    also=" and ",
+    pause=", ",
+)

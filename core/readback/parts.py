@@ -1,10 +1,26 @@
 """What both languages' read-backs need to know of a schedule."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
+from typing import NamedTuple
 
 from cronpro.core import days, zones
-from cronpro.core.schedule import DAY, HOUR, MINUTE, Days, Interval, OnDays, Schedule, Window
+from cronpro.core.schedule import DAY, HOUR, MINUTE, Days, Exclusion, Interval, OnDays, Rule, Schedule, Window
+
+
+class Words(NamedTuple):
+    """How a language says each part."""
+
+    rule: Callable[[Rule, Schedule], str]
+    bound: Callable[[date | datetime, Schedule], str]
+    exclusion: Callable[[Exclusion], str]
+    one_day: Callable[[date, str], str]
+    count: Callable[[int], str]
+    start: str
+    end: str
+    zone: str
+    also: str
+    pause: str
 
 
 def stretches(values: Sequence[int]) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ from cronpro.core import clock_runs, days, fires, zones
 from cronpro.core.errors import Text
 from cronpro.core.schedule import MOST_FIRES
 from cronpro.nlp.clauses import DATING, REPEATING, Fact, first, slots_of, values
-from cronpro.nlp.commands.intent import Command
+from cronpro.nlp.commands.command import Command
 from cronpro.nlp.commands.retiming import retimed
 from cronpro.nlp.commands.targets import Finder
 from cronpro.nlp.context import Context
@@ -16,7 +16,7 @@ from cronpro.nlp.numerals import value_of
 from cronpro.nlp.reading import Action, Intent, KnownJob, Understood
 from cronpro.nlp.resolve import bounds, dates
 from cronpro.nlp.resolve.clocks import Setting, is_at
-from cronpro.nlp.resolve.dayspec import gathered
+from cronpro.nlp.resolve.gather import gathered
 from cronpro.nlp.split.sentence import Sentence
 
 

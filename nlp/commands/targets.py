@@ -9,7 +9,7 @@ from cronpro.core.errors import Text
 from cronpro.core.readback import describe
 from cronpro.core.schedule import Interval, OnDays
 from cronpro.nlp.clauses import Fact, first
-from cronpro.nlp.commands.intent import Command
+from cronpro.nlp.commands.command import Command
 from cronpro.nlp.context import Context
 from cronpro.nlp.normalise import normalised
 from cronpro.nlp.reading import KnownJob

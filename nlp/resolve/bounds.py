@@ -12,7 +12,8 @@ from cronpro.nlp.clauses import COUNTED_DAYS, Fact, Span, first
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import clocks, dates, labels
 from cronpro.nlp.resolve.clocks import Setting
-from cronpro.nlp.resolve.dayspec import DaySpec, gathered
+from cronpro.nlp.resolve.dayspec import DaySpec
+from cronpro.nlp.resolve.gather import gathered
 
 
 class Point(NamedTuple):

@@ -12,7 +12,8 @@ from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import clocks, dates, labels, terms
 from cronpro.nlp.resolve.bounds import points_of
 from cronpro.nlp.resolve.clocks import Setting
-from cronpro.nlp.resolve.dayspec import DaySpec, gathered
+from cronpro.nlp.resolve.dayspec import DaySpec
+from cronpro.nlp.resolve.gather import gathered
 from cronpro.nlp.resolve.plan import BUSINESS_HOURS
 from cronpro.nlp.resolve.repeats import days_of
 

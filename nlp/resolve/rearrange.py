@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from cronpro.core.errors import Text
-from cronpro.core.schedule import DAY as SECONDS_A_DAY
+from cronpro.core.schedule import DAY
 from cronpro.nlp.clauses import (
     ANCHORS,
     COUNTED_DAYS,
     DATING,
-    DAY,
+    NAMED_DAY,
     OPEN_ENDS,
     PACED,
     REPEATING,
@@ -98,7 +98,7 @@ def _date_before_repeat(facts: list[Fact], context: Context) -> list[Fact]:
 def _at_stated_times(facts: list[Fact], context: Context) -> list[Fact]:
     """ "Every 12 hours, at 8am and 8pm": the times say it all, if there are as many as the interval gives."""
     interval = next(fact for fact in facts if fact.slot == "interval")
-    if interval.value.seconds * len(values(facts, "clock")) != SECONDS_A_DAY:
+    if interval.value.seconds * len(values(facts, "clock")) != DAY:
         refuse_unsupported(extent_of(facts), context)
     return [interval._replace(slot="daily"), *(fact for fact in facts if fact is not interval)]
 
@@ -118,8 +118,8 @@ def _given_back(facts: list[Fact]) -> list[Fact]:
         ):
             lacking |= _HOURS
         # "Every month except December on the 10th"
-        if fact.slot == "except" and "every" in have and have.isdisjoint(DAY) and own >= {"months"}:
-            lacking |= DAY
+        if fact.slot == "except" and "every" in have and have.isdisjoint(NAMED_DAY) and own >= {"months"}:
+            lacking |= NAMED_DAY
         kept = tuple(each for each in fact.value if each.slot not in lacking)
         index = found.index(fact)
         found[index : index + 1] = [fact._replace(value=kept)] * bool(kept)

@@ -24,8 +24,8 @@ from cronpro.nlp.clauses import (
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import bounds, dates, lead, terms
 from cronpro.nlp.resolve.clocks import Setting
-from cronpro.nlp.resolve.dayspec import gathered
 from cronpro.nlp.resolve.exceptions import exclusions_of
+from cronpro.nlp.resolve.gather import gathered
 from cronpro.nlp.resolve.paced import add_paced
 from cronpro.nlp.resolve.plan import Plan
 from cronpro.nlp.resolve.rearrange import rearranged
@@ -143,7 +143,10 @@ def _overridden(rules: list[Rule], context: Context) -> list[Rule]:
     ):
         return rules
     rest = tuple(sorted(set(general.days.weekdays or range(7)) - set(last.days.weekdays)))
-    instead = [general.model_copy(update={"days": general.days.model_copy(update={"weekdays": rest})}), last]
+    instead: list[Rule] = [
+        general.model_copy(update={"days": general.days.model_copy(update={"weekdays": rest})}),
+        last,
+    ]
     choices = [
         (Text("only the later time said", "只按后说的时间"), instead),
         (Text("both times", "两个时间都要"), rules),

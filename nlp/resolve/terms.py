@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from cronpro.nlp.clauses import CYCLE, DATING, DAY, TIME, TIMING, Fact, slots_of
+from cronpro.nlp.clauses import CYCLE, DATING, NAMED_DAY, TIME, TIMING, Fact, slots_of
 
 Term = list[Fact]
 
@@ -22,7 +22,12 @@ def _starts_anew(term: Term, fact: Fact, slots: set[str]) -> bool:
                 each[:2] for each in term
             )
         # A second kind of day after a time: "weekdays 7am, holidays 9am".
-        return fact.slot in DAY and bool(slots & DAY) and last in TIMING and term[0].slot not in TIMING
+        return (
+            fact.slot in NAMED_DAY
+            and bool(slots & NAMED_DAY)
+            and last in TIMING
+            and term[0].slot not in TIMING
+        )
     if fact.slot in ("window", "interval") and fact.slot in slots:
         return True
     if fact.slot in TIME and slots & TIME:

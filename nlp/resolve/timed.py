@@ -18,7 +18,11 @@ from cronpro.nlp.resolve.dayspec import DaySpec
 from cronpro.nlp.resolve.plan import Plan, is_repeat, patterns_of, window_in
 from cronpro.nlp.resolve.terms import Term, chunks_of
 
-_SPREAD_TIMES = {2: [(9, 21), (9, 18)], 3: [(8, 13, 19), (8, 14, 20)], 4: [(8, 12, 16, 20)]}
+_SPREAD_TIMES: dict[int, list[tuple[int, ...]]] = {
+    2: [(9, 21), (9, 18)],
+    3: [(8, 13, 19), (8, 14, 20)],
+    4: [(8, 12, 16, 20)],
+}
 
 
 def add_timed(term: Term, spec: DaySpec, plan: Plan, context: Context) -> None:

@@ -5,7 +5,7 @@ from cronpro.nlp.clauses import (
     BOUNDS,
     CYCLE,
     DATING,
-    DAY,
+    NAMED_DAY,
     PACED,
     PERIOD,
     REPEATING,
@@ -23,11 +23,11 @@ def _days_complete(have: Slots, more: Slots) -> bool:
     """ "On the 5th" completes "every month", and "on weekdays" narrows "every day"."""
     if have.isdisjoint(DATING | _RECURS) or more.isdisjoint(DATING | _RECURS):
         return True
-    if (have | more) & _FROM_NOW or (have & DAY and more & DAY):
+    if (have | more) & _FROM_NOW or (have & NAMED_DAY and more & NAMED_DAY):
         return False
     if more & CYCLE:
         return have.isdisjoint(_RECURS)
-    if more & DAY:
+    if more & NAMED_DAY:
         return bool(more & _FILTERS if have & {"daily", "repeat"} else have & (CYCLE | PERIOD))
     return bool(more & PERIOD) and have.isdisjoint(PERIOD)
 
@@ -76,4 +76,4 @@ def clashes(have: Slots, more: Slots, *, largest_first: bool) -> bool:
         return True
     if have.isdisjoint(TIMING) or _days_complete(have, more):
         return False
-    return bool(have & _FROM_NOW or have & more & (DAY | PERIOD) or more & (_FROM_NOW | CYCLE))
+    return bool(have & _FROM_NOW or have & more & (NAMED_DAY | PERIOD) or more & (_FROM_NOW | CYCLE))

@@ -10,7 +10,7 @@ from cronpro.core.errors import Text
 from cronpro.nlp.clauses import (
     ANCHORS,
     DATING,
-    DAY,
+    NAMED_DAY,
     OPEN_ENDS,
     PACED,
     REPEATING,
@@ -21,7 +21,7 @@ from cronpro.nlp.clauses import (
     slots_of,
 )
 from cronpro.nlp.context import Context
-from cronpro.nlp.split.phrases import Hold, Phrase
+from cronpro.nlp.split.phrase import Hold, Phrase
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import CUE, REACH, Sentence, blanked
 from cronpro.nlp.split.task import Task
@@ -152,7 +152,7 @@ class _Residue:
             "paced": job.slots.isdisjoint(PACED),
             "untimed": self.timed,
             "unminuted": not sentence.text.endswith("点", 0, phrase.end),
-            "dayless": "every" not in job.slots or bool(job.slots & DAY),
+            "dayless": "every" not in job.slots or bool(job.slots & NAMED_DAY),
         }
         found = sentence.before("loose_end_behind", phrase.start, view)
         if found and found.end() >= phrase.start - 1 and not harmless.get(found.lastgroup or ""):
@@ -207,7 +207,7 @@ class _Residue:
         lacked = (
             (phrase.slots & TIME and not self.timed)
             or (phrase.slots & REPEATING and not self.job.repeats)
-            or (phrase.slots & DAY and self.job.slots.isdisjoint(DATING | REPEATING))
+            or (phrase.slots & NAMED_DAY and self.job.slots.isdisjoint(DATING | REPEATING))
         )
         if lacked and not (phrase.weak or _is_explained(phrase)):
             return True

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from cronpro.nlp.clauses import REPEATING, TIME, Extent, Fact, Slots
-from cronpro.nlp.split.phrases import Phrase
+from cronpro.nlp.split.phrase import Phrase
 
 
 @dataclass

@@ -6,8 +6,9 @@ from cronpro.core.errors import Text
 from cronpro.nlp.clauses import ANCHORS, CYCLE, DATING, REPEATING, TIME, TIMING, ZONES
 from cronpro.nlp.context import Context
 from cronpro.nlp.split.fit import completes
-from cronpro.nlp.split.phrases import Hold, Phrase
-from cronpro.nlp.split.roles import Judge
+from cronpro.nlp.split.phrase import Hold, Phrase
+from cronpro.nlp.split.place import Place
+from cronpro.nlp.split.roles import role_of
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import Sentence
 
@@ -95,13 +96,13 @@ def segments_of(phrases: list[Phrase], sentence: Sentence, context: Context) -> 
         if phrase is opening or phrase.hold is Hold.BOUND:
             continue
         job = jobs[-1]
-        judge = Judge(phrase, job, sentence, context)
-        role = judge.role()
+        place = Place(phrase, job, sentence, context)
+        role = role_of(place)
         if role == "instead":
             jobs[-1] = _instead(phrase, job)
         elif role == "job":
-            jobs.append(Segment(judge.boundary, job.end, after_a_repeat=job.repeats or job.after_a_repeat))
-            job.end = judge.boundary
+            jobs.append(Segment(place.boundary, job.end, after_a_repeat=job.repeats or job.after_a_repeat))
+            job.end = place.boundary
             jobs[-1].take(phrase)
         elif role != "task":
             job.take(phrase, again=role == "again")

@@ -1,0 +1,113 @@
+"""The role of a bound, a lead or a zone that stands apart from the schedule."""
+
+from cronpro.core.errors import Text
+from cronpro.core.schedule import DAY, HOUR
+from cronpro.nlp.clauses import (
+    BOUNDS,
+    DATING,
+    NAMED_DAY,
+    OPEN_ENDS,
+    PACED,
+    TIMING,
+    ZONES,
+    Span,
+    first,
+    slots_of,
+    values,
+)
+from cronpro.nlp.split.phrase import Hold
+from cronpro.nlp.split.place import Place, Role
+
+
+def role_of_modifier(place: Place) -> Role:
+    phrase, job = place.phrase, place.job
+    detached = place.set_apart or not place.task_precedes
+    if "lead" in phrase.slots:
+        return _lead(place, detached)
+    if phrase.slots.isdisjoint(BOUNDS | OPEN_ENDS):
+        # "…, Tokyo time", but not "convert it to UTC"
+        named = phrase.slots.isdisjoint(ZONES) or place.sentence.before("zone_word_behind", phrase.end)
+        return "schedule" if detached or (phrase.hold is Hold.FREE and (phrase.cued or named)) else "task"
+    if job.slots.isdisjoint(TIMING) and any(first(said, "clock") for said in values(phrase.facts, "start")):
+        return "schedule"
+    deadline = any(fact.slot in OPEN_ENDS and slots_of(fact.value) & DATING for fact in phrase.facts)
+    if deadline and job.slots & DATING and not job.repeats:
+        phrase.is_settled = True  # "On Monday remind me to renew before the 15th"
+        return "task"
+    if detached:
+        return "schedule" if job.repeats or not phrase.weak else "task"
+    if phrase.slots & job.slots & (BOUNDS - {"except"}):
+        return "task"
+    if fact := first(phrase.facts, "lasting"):
+        return _lasting(place, fact.value)
+    return _bound(place) if job.repeats else "task"
+
+
+def _lead(place: Place, detached: bool) -> Role:
+    phrase = place.phrase
+    # 8点提醒我提前半小时出门: after the cue, it tells how to do the task.
+    if phrase.chinese and place.task_follows and not place.sentence.cues_in(phrase.end, phrase.end + 4):
+        return "task"
+    if phrase.cued or detached:
+        return "schedule"
+    return place.asked("schedule", "task") if _is_afterthought(place) else "task"
+
+
+def _is_afterthought(place: Place) -> bool:
+    return place.comes_later and bool(place.pauses) and not place.task_follows
+
+
+def _bound(place: Place) -> Role:
+    phrase, job = place.phrase, place.job
+    for fact in phrase.facts:
+        if fact.slot not in OPEN_ENDS | {"start", "until"}:
+            continue
+        only_a_time = slots_of(fact.value).isdisjoint(DATING | {"now"})
+        # "Every day at 8, study until 10"; "every hour list the mail from yesterday"
+        if (only_a_time and job.slots.isdisjoint(PACED)) or min(values(fact.value, "offset"), default=0) < 0:
+            return "task"
+        if fact.slot in OPEN_ENDS or "bare" in phrase.slots:
+            return "schedule" if only_a_time and not phrase.subordinate else "task"
+    if "count" in phrase.slots and phrase.weak:
+        return _count(place)
+    return "schedule" if phrase.hold is Hold.FREE else place.asked("schedule", "task")
+
+
+def _count(place: Place) -> Role:
+    """ "3 times", with nothing such as "in total" to show that it counts fires."""
+    phrase, job, sentence = place.phrase, place.job, place.sentence
+    gaps = [sorted([*phrase.extent, *each.extent])[1:3] for each in job.phrases]
+    if job.slots & PACED and not all(sentence.has_task(*gap) for gap in gaps):
+        return "schedule"
+    if sentence.before("repeated_behind", phrase.start):
+        return "task"
+    if job.slots.isdisjoint(TIMING | NAMED_DAY):
+        words = place.context.words(phrase.extent)
+        question = Text(f'When are the "{words}"?', f"“{words}”分别在什么时候？")
+        place.context.ask("which_times", question, phrase.extent)
+    return (
+        place.asked("schedule", "task")
+        if phrase.cued or job.slots & PACED or _is_afterthought(place)
+        else "task"
+    )
+
+
+def _seconds(span: Span) -> int:
+    return (span.months * 30 + span.days) * DAY + span.seconds
+
+
+def _lasting(place: Place, span: Span) -> Role:
+    """ "For 20 minutes" ends a job that fires more often. Else it is how long the task takes."""
+    phrase, job = place.phrase, place.job
+    cycles = [*map(_seconds, values(job.facts, "interval") + values(job.facts, "every"))]
+    cycles.append(HOUR if "past" in job.slots else 3 * DAY if "weekdays" in job.slots else DAY)
+    could_repeat = job.repeats or job.slots.isdisjoint(DATING)
+    if not could_repeat or _seconds(span) <= cycles[0] or phrase.hold is not Hold.FREE:
+        return "task"
+    coming = "coming" in phrase.slots
+    # "Fetch the forecast for the next 7 days", "alert me if it is down for 10 minutes"
+    if place.sentence.before("lookout_behind", phrase.start):
+        return "task" if coming or phrase.subordinate or not job.repeats else place.asked("schedule", "task")
+    return (
+        "schedule" if job.repeats and (coming or not phrase.subordinate) else place.asked("task", "schedule")
+    )

@@ -1,0 +1,147 @@
+"""A phrase: neighbouring clauses, and what the words round them say of it."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import pairwise
+
+from cronpro.nlp.clauses import (
+    ANCHORS,
+    CYCLE,
+    DATING,
+    MODIFIERS,
+    REPEATING,
+    TIME,
+    ZONES,
+    Clause,
+    Extent,
+    Fact,
+    Slots,
+    slots_of,
+    values,
+)
+from cronpro.nlp.split.sentence import CUE, NO_INTERVAL, REACH, Sentence
+
+Run = list[Clause]
+
+PUNCTUATION = ",.;:!?\n。、()|-"
+_RATIO = re.compile(r"[1-6]:\d\d")
+_NEVER_SURE = ZONES | {"bare", "adverb", "endless", "makeup", "ago"}
+_ALWAYS_SURE = CYCLE | {"repeat", "offset", "which", "delay", "cron", "interval", "total"}
+
+
+class Hold(IntEnum):
+    """FREE stands by itself. LOOSE is amid the task's words. BOUND describes one of them."""
+
+    FREE = 0
+    LOOSE = 1
+    BOUND = 2
+
+
+@dataclass
+class Phrase:
+    """`weak`: the words are as often something else. `leads`: no task comes before it in its part of the
+    sentence. `cued`: it stands beside a cue. `subordinate`: it is said of something in the task, as in
+    "that the shop shuts at 6" and 告诉他明天开会."""
+
+    facts: list[Fact]
+    slots: Slots
+    start: int
+    end: int
+    hold: Hold = Hold.FREE
+    chinese: bool = False
+    weak: bool = False
+    leads: bool = False
+    cued: bool = False
+    subordinate: bool = False
+    background: bool = False  # It tells of an event: "my flight is at 6".
+    is_settled: bool = False  # The user has said what it is.
+
+    @property
+    def extent(self) -> Extent:
+        return self.start, self.end
+
+    @property
+    def is_clear(self) -> bool:
+        return self.hold is Hold.FREE and not self.weak
+
+    @property
+    def is_past(self) -> bool:
+        return any(offset < 0 for offset in values(self.facts, "offset"))
+
+
+def slots_in(run: Run) -> Slots:
+    return frozenset().union(*(clause.slots for clause in run))
+
+
+def is_weak(clause: Clause, sentence: Sentence) -> bool:
+    """As with "sun", "3/4", "morning" and 一点."""
+    slots, words = clause.slots, sentence.text[clause.start : clause.end]
+    if "clock" in slots:
+        clock = values(clause.facts, "clock")[0]
+        if words.isascii():
+            return not clock.marked and (clock.hour > 24 or clock.minute > 59)
+        return not (clock.parts or clock.minute or words[0].isdigit() or "钟" in words)
+    if "window" in slots and sentence.shortest_interval == NO_INTERVAL:
+        return True
+    is_a_name = sentence.original[clause.start : clause.end].split()[-1].istitle()
+    if slots & _NEVER_SURE or (sentence.words["homonym"].fullmatch(words) and not is_a_name):
+        return True
+    if slots & _ALWAYS_SURE or "weekdays" in slots or slots >= {"months", "monthdays"}:
+        return False
+    if sentence.at("introducer", clause.start):
+        return slots <= {"year", "monthdays"}
+    return bool(slots & (DATING | {"parts", "vague", "count"}))
+
+
+def word_follows(sentence: Sentence, position: int) -> bool:
+    """Whether a word comes next that a time could describe."""
+    following = sentence.rest[position : position + REACH].lstrip(" ")[:1]
+    if not following or following in PUNCTUATION + CUE:
+        return False
+    return not sentence.at("function_word", position, sentence.rest)
+
+
+def phrase_of(run: Run, hold: Hold, sentence: Sentence) -> Phrase:
+    facts = list(run[0].facts)
+    for earlier, clause in pairwise(run):
+        if clause.slots.isdisjoint(MODIFIERS) and sentence.find("conjunction", earlier.end, clause.start):
+            facts.append(Fact("and", 1, earlier.end, clause.start))
+        elif (
+            "lead" in clause.slots
+            and earlier.slots & TIME
+            and sentence.find("conjunction", earlier.end, clause.start)
+        ):
+            facts.append(Fact("also", 1, clause.start, clause.end))  # "At 3pm, and 10 minutes before"
+        facts += clause.facts
+    if any(clause.slots & ANCHORS - {"vague"} for clause in run):
+        # "Later, at 4pm"
+        facts = [fact for fact in facts if (fact.slot, fact.value) != ("vague", "soon")]
+    phrase = Phrase(
+        facts, slots_of(facts), run[0].start, run[-1].end, hold, any(map(sentence.is_chinese, run))
+    )
+    alone = sum(bool(clause.slots & ANCHORS) for clause in run) < 2
+    phrase.weak = alone and all(is_weak(clause, sentence) for clause in run)
+    _place(phrase, sentence)
+    # Amid the task, 1:10 is more likely a ratio than a time.
+    phrase.weak |= not (phrase.leads or phrase.cued) and bool(_RATIO.fullmatch(sentence.text, *phrase.extent))
+    return phrase
+
+
+def _place(phrase: Phrase, sentence: Sentence) -> None:
+    rest = sentence.rest
+    before = rest[max(phrase.start - 40, 0) : phrase.start].rstrip(" ")
+    after = sentence.skip(phrase.end, min(phrase.end + 40, len(rest)))
+    phrase.cued = before.rstrip(" ,:").endswith(CUE) or CUE in rest[phrase.start : after]
+    phrase.leads = (
+        phrase.start < sentence.task_start
+        or before[-1:] in PUNCTUATION
+        or bool(sentence.before("separator_behind", phrase.start, rest))
+    )
+    if phrase.hold is Hold.FREE and not (phrase.leads or phrase.cued) and word_follows(sentence, phrase.end):
+        if phrase.chinese or not before[-1:].isascii():
+            stands = bool(phrase.slots & REPEATING and sentence.at("introducer", phrase.start))
+        else:
+            stands = bool(sentence.at("introducer", phrase.start) or sentence.at("deictic", phrase.start))
+        if phrase.weak or not stands:
+            phrase.hold = Hold.LOOSE
