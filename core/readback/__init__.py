@@ -16,7 +16,7 @@ def describe(schedule: Schedule, language: Language, *, home: str | None = None,
         if start := parts.starting(schedule, brief):
             pieces.append(words.start.format(words.bound(start, schedule)))
         if schedule.count:
-            pieces.append(words.count(schedule.count))
+            pieces.append(words.total(schedule.count))
         elif end := schedule.end or schedule.last_day:
             pieces.append(words.end.format(words.bound(end, schedule)))
     pieces += map(words.exclusion, schedule.exceptions)

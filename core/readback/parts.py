@@ -15,7 +15,7 @@ class Words(NamedTuple):
     bound: Callable[[date | datetime, Schedule], str]
     exclusion: Callable[[Exclusion], str]
     one_day: Callable[[date, str], str]
-    count: Callable[[int], str]
+    total: Callable[[int], str]
     start: str
     end: str
     zone: str

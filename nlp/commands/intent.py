@@ -86,7 +86,8 @@ def _leaving_out(wording: Wording) -> Command | None:
     phrase = next((each for each in wording.phrases if each.facts[0].slot == "except"), None)
     if phrase is None or (phrase.start > wording.opening and not phrase.chinese):
         return None
-    if any(each.slots & SCHEDULING for each in wording.free) or wording.find("query_word"):
+    excepts = wording.sentence.at("excepting", phrase.start)
+    if excepts or any(each.slots & SCHEDULING for each in wording.free) or wording.find("query_word"):
         return None
     said = slots_of(phrase.facts[0].value)
     if said & {"repeat", "habit", "window", "weekend"} and said.isdisjoint({"which", "period"}):
@@ -96,6 +97,8 @@ def _leaving_out(wording: Wording) -> Command | None:
 
 def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: bool) -> Command | None:
     """Pause, resume, cancel, skip and run."""
+    if wording.sentence.text.startswith("-", verb.end()):
+        return None  # "Skip-level meeting"
     command, free = wording.command(_nuanced(wording, verb), verb), wording.free
     noun = wording.find("job_noun", command.words)
     of_a_job = (noun and noun["sure"]) or (closes and wording.find("pointing"))
@@ -108,7 +111,10 @@ def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: b
         return command
     if scheduled and not (of_a_job and closes):
         return None
-    if of_a_job or command.intent == "skip" or (noun and all(phrase.subordinate for phrase in free)):
+    skips = command.intent == "skip" and not any(
+        phrase.slots >= {"clock"} and phrase.slots & REPEATING for phrase in free
+    )
+    if of_a_job or skips or (noun and all(phrase.subordinate for phrase in free)):
         return command
     if not free:
         names_nothing = (
@@ -118,7 +124,8 @@ def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: b
     if command.intent == "cancel":
         unsure = bool(wording.find("event_noun"))
     else:
-        unsure = bool(verb["sure"]) and not any(phrase.slots & SCHEDULING for phrase in free)
+        untimed = not any(phrase.slots & SCHEDULING for phrase in free)
+        unsure = command.intent == "skip" or (bool(verb["sure"]) and untimed)
     if not (noun or unsure or wording.names_job(command)):
         return None
     question = Text(

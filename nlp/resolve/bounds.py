@@ -14,6 +14,7 @@ from cronpro.nlp.resolve import clocks, dates, labels
 from cronpro.nlp.resolve.clocks import Setting
 from cronpro.nlp.resolve.dayspec import DaySpec
 from cronpro.nlp.resolve.gather import gathered
+from cronpro.nlp.resolve.repeats import refuse_unsupported
 
 
 class Point(NamedTuple):
@@ -29,6 +30,8 @@ def point_of(fact: Fact, since: date, context: Context, *, closing: bool, settin
     if first(said, "now"):
         return None
     spec = gathered(said, context)
+    if spec.repeat or (spec.habit and not spec.nth and not spec.is_dated and not spec.which):
+        refuse_unsupported(fact.extent, context)
     if spec.delay and not (spec.delay.days or spec.delay.months):
         dates.check_length(spec.delay, fact.extent, context)
         stamp = context.stamp + spec.delay.seconds

@@ -30,33 +30,41 @@ _HOURS = TIME | {"parts"}
 
 def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
     now = Clock(context.now.hour, context.now.minute, exact=True)
-    facts = [fact._replace(slot="clock", value=now) if fact.slot == "sametime" else fact for fact in facts]
-    facts = _in_24_hours(facts)
+    facts = _in_24_hours(
+        [each._replace(slot="clock", value=now) if each.slot == "sametime" else each for each in facts]
+    )
     slots = slots_of(facts)
-    facts = [each for fact in facts for each in _open_end(fact, slots, context)]
-    for slot in ("start", "until", "lasting", "count"):
-        if len(said := [fact for fact in facts if fact.slot == slot]) > 1:
-            words = context.words(said[1].extent)
-            question = Text(f'How does "{words}" fit with the rest?', f"“{words}”和前面的说法哪个为准？")
-            context.ask("two_bounds", question, said[1].extent)
-    delays = [fact.extent for fact in facts if fact.slot == "delay"]
-    if len(set(delays)) < len(delays):
-        words = context.words(delays[0])
-        context.ask("vague", Text(f'How long is "{words}"?', f"“{words}”是多久？"), delays[0])
-    facts = _date_before_repeat(facts, context)
+    facts = _date_before_repeat([each for fact in facts for each in _open_end(fact, slots, context)], context)
     if "interval" in slots and len(values(facts, "clock")) > 1:
-        return _at_stated_times(facts, context)
-    if slots & PACED:
-        return _paced(facts)
-    if slots.isdisjoint(ANCHORS):
-        # "10 minutes later", with nothing before it
-        facts = [
-            fact._replace(slot="delay", value=fact.value[1])
-            if fact.slot == "lead" and fact.value[0] > 0
-            else fact
-            for fact in facts
-        ]
-    return _implied_days(_given_back(facts), context)
+        facts = _at_stated_times(facts, context)
+    elif slots & PACED:
+        facts = _paced(facts)
+    else:
+        facts = _implied_days(_given_back(facts if slots & ANCHORS else list(map(_from_now, facts))), context)
+    _check_said_once(facts, context)
+    return facts
+
+
+def _from_now(fact: Fact) -> Fact:
+    """ "10 minutes later", with nothing before it."""
+    return (
+        fact._replace(slot="delay", value=fact.value[1])
+        if fact.slot == "lead" and fact.value[0] > 0
+        else fact
+    )
+
+
+def _check_said_once(facts: list[Fact], context: Context) -> None:
+    seen = set()
+    for fact in facts:
+        # Two delays are two times, unless one clause gave both.
+        key = (fact.slot, fact.extent) if fact.slot == "delay" else fact.slot
+        if key in seen:
+            words = context.words(fact.extent)
+            question = Text(f'How does "{words}" fit with the rest?', f"“{words}”和前面的说法哪个为准？")
+            context.ask("two_bounds", question, fact.extent)
+        if fact.slot in ("start", "until", "lasting", "count", "delay"):
+            seen.add(key)
 
 
 def _in_24_hours(facts: list[Fact]) -> list[Fact]:
@@ -158,6 +166,8 @@ def _open_end(fact: Fact, slots: frozenset[str], context: Context) -> list[Fact]
     """ "Before 5pm" and "after Friday" bound an interval. Alone, they name no one moment."""
     if fact.slot not in OPEN_ENDS:
         return [fact]
+    if "lead" in slots and fact.slot == "deadline":
+        return list(fact.value)
     only_a_time = not slots_of(fact.value) & DATING
     to_the_end = slots & REPEATING and fact.slot == "deadline" and -1 in values(fact.value, "edge")
     if to_the_end or (slots & PACED and only_a_time):
@@ -172,26 +182,28 @@ def _open_end(fact: Fact, slots: frozenset[str], context: Context) -> list[Fact]
     return context.choose("vague", question, [(label, choice)], fact.extent)
 
 
+def _time_only(facts: list[Fact], slot: str) -> Fact | None:
+    ends = (fact for fact in facts if fact.slot == slot and slots_of(fact.value).isdisjoint(DATING))
+    return next((fact for fact in ends if first(fact.value, "clock")), None)
+
+
 def _paced(facts: list[Fact]) -> list[Fact]:
     """Times that bound an interval on each of its days make a window."""
-    start, until = (first(facts, slot) for slot in ("start", "until"))
-    opening, closing = (
-        first(fact.value, "clock") if fact and not slots_of(fact.value) & DATING else None
-        for fact in (start, until)
-    )
-    slots = slots_of(facts)
-    on_days = bool(slots & DATING - {"delay"}) and not (slots & DATING == {"offset"} and not opening)
-    if not slots & TIME and ((opening and closing) or (on_days and (opening or closing))):
-        ends = (opening.value if opening else Clock(0), closing.value if closing else Clock(23, 59, 59))
-        used = [fact for fact, clock in ((start, opening), (until, closing)) if fact and clock]
-        facts = [fact for fact in facts if fact not in used] + [Fact("window", ends, *extent_of(used))]
-    elif (delay := first(facts, "delay")) and not start:
-        facts[facts.index(delay)] = delay._replace(slot="start", value=(delay,))
-    elif start and not opening and first(start.value, "clock") and slots & (DATING | TIME | {"past"}):
+    slots, opening, closing = slots_of(facts), _time_only(facts, "start"), _time_only(facts, "until")
+    on_days = slots & DATING - {"delay"} and (opening or slots & DATING != {"offset"})
+    if slots.isdisjoint(TIME) and ((opening and closing) or (on_days and (opening or closing))):
+        start = values(opening.value, "clock")[0] if opening else Clock(0)
+        end = values(closing.value, "clock")[0] if closing else Clock(23, 59, 59)
+        used = [fact for fact in (opening, closing) if fact]
+        return [*(fact for fact in facts if fact not in used), Fact("window", (start, end), *extent_of(used))]
+    if "start" in slots:
         return facts
-    if not start and slots & TIMING == {"interval"} and not slots & DATING:
-        # "Every 2 hours except weekends" picks its days, as "on weekdays" does.
-        excepted = [slots_of(said) & DATING for said in values(facts, "except")]
-        if excepted and all(each == {"weekdays"} for each in excepted):
-            facts.append(facts[0]._replace(slot="daily", value=1))
+    if "delay" in slots:
+        return [
+            fact._replace(slot="start", value=(fact,)) if fact.slot == "delay" else fact for fact in facts
+        ]
+    # "Every 2 hours except weekends" picks its days, as "on weekdays" does.
+    excepted = {slots_of(said) & DATING for said in values(facts, "except")}
+    if slots & (TIMING | DATING) == {"interval"} and excepted == {frozenset({"weekdays"})}:
+        return [*facts, facts[0]._replace(slot="daily", value=1)]
     return facts

@@ -27,7 +27,8 @@ from cronpro.nlp.split.sentence import CUE, REACH, Sentence, blanked
 from cronpro.nlp.split.task import Task
 
 _LISTED = frozenset({"clock", "weekdays", "monthdays", "months"})
-_REMARK_BYTES = 40
+# A remark this short, less its time, is about that time: with a word such as "stop", and without.
+_REMARK_BYTES, _BARE_REMARK_BYTES = 32, 9
 
 
 def _last_kind(facts: list[Fact]) -> str | None:
@@ -96,15 +97,17 @@ class _Residue:
         cues = sentence.cues_in(self.job.start, self.job.end)
         after = max(min([self.task.pieces[0][0], *(cue.start for cue in cues)]), self.job.used[0][1])
         remarks = [each for each in self.unused if not (each.is_past or each.is_settled or each.subordinate)]
-        times = [each.extent for each in remarks if each.slots & ANCHORS and not each.weak]
+        times = [each.extent for each in remarks if each.slots & ANCHORS]
         times += [(each.start, each.end) for each in sentence.lengths if each.facts[0].value.days]
         for start, end in times:
             opening, close = sentence.part_start(max(start - REACH, 0), start), sentence.part_end(end)
-            short = len(self.view[opening:close].replace("\x03", "").encode()) <= _REMARK_BYTES
-            if (
-                short
-                and after < opening <= start < self.job.end
-                and sentence.find("revision", opening, close, self.view)
+            if not after < opening <= start < self.job.end or sentence.before("lookback_behind", start):
+                continue
+            others = len((self.view[opening:start] + self.view[end:close]).replace(" ", "").encode())
+            describes = sentence.at("possessive", end) and not sentence.at("that_one", end)
+            revises = others <= _REMARK_BYTES and sentence.find("revision", opening, close, self.view)
+            if not describes and (
+                revises or (others <= _BARE_REMARK_BYTES and "\n" not in self.view[opening - 1])
             ):
                 yield opening, close
 
@@ -180,7 +183,7 @@ class _Residue:
                 if found["follows"]
                 else (found.end(), extent[1])
             )
-            names_days = sentence.find("calendar_word", *about, sentence.said)
+            names_days = sentence.find("calendar_word", *about, self.task.view)
             suspect: object
             if found["condition"]:
                 suspect = repeats and names_days

@@ -41,7 +41,12 @@ def role_of(place: Place) -> Role:
 
 def _lacking_repeat(place: Place) -> Role:
     phrase, job = place.phrase, place.job
-    if job.repeats or not place.comes_later or (phrase.slots & PACED and "window" in job.slots):
+    if (
+        job.repeats
+        or job.slots >= {"start", "until"}
+        or not place.comes_later
+        or (phrase.slots & PACED and "window" in job.slots)
+    ):
         return "schedule"
     amid = place.task_precedes and place.task_follows and not (phrase.leads or phrase.cued)
     unsure = phrase.subordinate or (amid and (phrase.weak or phrase.chinese))
