@@ -3,6 +3,7 @@
 python benchmarks/latency.py             100 jobs, 10 of them due each second, over a full history
 python benchmarks/latency.py --burst 100 all due in the same second
 python benchmarks/latency.py --idle --seconds 300
+python benchmarks/latency.py --tick 2000 one `tick`, with so many commands due
 """
 
 import argparse
@@ -21,8 +22,10 @@ from cronpro.core.jobs import Exec, JobSpec
 from cronpro.core.schedule import DAY, Interval, Schedule
 from cronpro.core.service import Scheduler
 from stores import fill_history
+from timing import duration, timed
 
 JOBS, PERIOD = 100, 10
+PROGRAM = Path(sysconfig.get_path("scripts")) / "cronpro"
 
 _IDLE = "{:.3%} of a core; {:.1f} MB, then {:.1f} MB"
 
@@ -46,9 +49,8 @@ def fill(folder: Path, firsts: list[int], every: int, output: int) -> None:
 
 @contextmanager
 def serving(folder: Path) -> Iterator[int]:
-    program = Path(sysconfig.get_path("scripts")) / "cronpro"
     environment = os.environ | {"CRONPRO_HOME": str(folder)}
-    with subprocess.Popen([program, "serve", "--quiet"], env=environment) as process:
+    with subprocess.Popen([PROGRAM, "serve", "--quiet"], env=environment) as process:
         try:
             yield process.pid
         finally:
@@ -98,6 +100,14 @@ def idle(folder: Path, seconds: int, output: int) -> tuple[float, float, float]:
         return (cpu_seconds(pid) - used) / seconds, size, megabytes(pid)
 
 
+def tick(folder: Path, count: int, output: int) -> None:
+    due = int(time.time()) + 3
+    fill(folder, [due] * count, DAY, output)
+    time.sleep(max(due - time.time(), 0))
+    took = timed([PROGRAM, "tick", "--quiet"], folder).seconds
+    print(f"{len(list(folder.glob('started-*'))):,} commands in {duration(took)}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -107,9 +117,12 @@ if __name__ == "__main__":
     parser.add_argument("--output", type=int, default=200, help="characters kept of each past run")
     parser.add_argument("--idle", action="store_true")
     parser.add_argument("--json", action="store_true", help="with --idle: only the numbers")
+    parser.add_argument("--tick", type=int, metavar="N")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        if options.idle:
+        if options.tick:
+            tick(Path(name), options.tick, options.output)
+        elif options.idle:
             found = idle(Path(name), options.seconds, options.output)
             print(json.dumps(found) if options.json else _IDLE.format(*found))
         else:

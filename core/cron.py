@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from datetime import date, datetime
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cronpro.core.errors import CronproError, Text
+
+if TYPE_CHECKING:
+    from cronsim import CronSim
 
 SHORTCUTS = {
     "@yearly": "0 0 1 1 *",
@@ -40,7 +43,8 @@ def canonical(expression: str) -> str:
 
 
 @lru_cache(maxsize=16384)
-def fields(expression: str) -> Fields:
+def parsed(expression: str) -> "CronSim":
+    """Shared, so only to be read."""
     from cronsim import CronSim, CronSimError
 
     parts = expression.split()
@@ -51,7 +55,7 @@ def fields(expression: str) -> Fields:
         )
         raise CronproError("bad_cron", message, _HINT)
     try:
-        parsed = CronSim(expression, datetime(2000, 1, 1))
+        return CronSim(expression, datetime(2000, 1, 1))
     except (CronSimError, ValueError, TypeError, AssertionError, RecursionError) as error:
         # cronsim names the field in its own error, and trips over a few odd mixtures such as 1#2/2.
         field = str(error).removeprefix("Bad ")
@@ -61,9 +65,14 @@ def fields(expression: str) -> Fields:
             f"cron 表达式 {expression!r} 的{chinese}字段无效。",
         )
         raise CronproError("bad_cron", message, _HINT) from None
+
+
+@lru_cache(maxsize=16384)
+def fields(expression: str) -> Fields:
+    found, (minute, hour, *_) = parsed(expression), expression.split()
     return Fields(
-        tuple(sorted(parsed.minutes)),
-        tuple(sorted(parsed.hours)),
-        lambda day: day.month in parsed.months and parsed.match_day(day),
-        not (parts[0].startswith("*") or parts[1].startswith("*")),
+        tuple(sorted(found.minutes)),
+        tuple(sorted(found.hours)),
+        lambda day: day.month in found.months and found.match_day(day),
+        not (minute.startswith("*") or hour.startswith("*")),
     )

@@ -37,7 +37,8 @@ def status(scheduler: Scheduler, viewer: Viewer) -> Json:
     failing = [raw for raw in records if raw["state"] == "active" and raw.get("streak")]
     stalled = [raw for raw in records if raw["state"] == "active" and raw["cursor"] > now + PROMPT_ENOUGH]
     coverage = _calendars(records)
-    problems += _unserved(ticking, records)
+    runners = presence.runners(folder)
+    problems += _unserved(ticking, records, bool(runners))
     for code, found, message in (
         ("overdue", overdue, Text("Overdue: {}.", "已过期：{}。")),
         ("tripped", tripped, _TRIPPED),
@@ -68,7 +69,7 @@ def status(scheduler: Scheduler, viewer: Viewer) -> Json:
         "problems": [views.notice(problem, viewer.language) for problem in problems[:_MOST_LISTED]],
         "timezone": known.timezone,
         "heartbeat": {name: _pulse(folder, name, viewer) for name in (heartbeat.AGENT, heartbeat.RUNNER)},
-        "runner": {"running": presence.runners(folder), "takes": list(filter(ticking.runner_takes, KINDS))},
+        "runner": {"running": runners, "takes": list(filter(ticking.runner_takes, KINDS))},
         "jobs": {
             state: sum(raw["state"] == state for raw in records) for state in ("active", "paused", "archived")
         },
@@ -80,6 +81,12 @@ def status(scheduler: Scheduler, viewer: Viewer) -> Json:
     }
 
 
+_ONE_TICK = Text(
+    "`tick` has run, but not yet regularly. Unless something starts it again, jobs will not run:"
+    " try `cronpro service install`.",
+    "`tick` 运行过，但还不是定期运行。如果没有程序再次启动它，任务不会被执行："
+    "可运行 `cronpro service install`。",
+)
 _TRIPPED = Text(
     "Paused by cronpro: {}. See `cronpro show NAME`, then resume, run or archive it.",
     "被自动暂停：{}。请用 `cronpro show 名称` 查看，再恢复、执行或归档。",
@@ -126,12 +133,16 @@ def _patience(ticking: Ticking, raw: Raw) -> float:
     return min(cadences, default=PROMPT_ENOUGH)
 
 
-def _unserved(ticking: Ticking, records: list[Raw]) -> list[Notice]:
+def _unserved(ticking: Ticking, records: list[Raw], runner_is_up: bool) -> list[Notice]:
     found = {}
     for kind in KINDS:
         wanting = (raw for raw in records if raw["kind"] == kind and ("due_at" in raw or "next_at" in raw))
-        if not ticking.serving(kind) and (names := [raw["name"] for raw in wanting]):
-            notice = ticking.unserved(kind, names)
+        pulses = ticking.serving(kind)
+        one_tick = not runner_is_up and not any(pulse is ticking.agent or pulse.cadence for pulse in pulses)
+        if (not pulses or one_tick) and (names := [raw["name"] for raw in wanting]):
+            notice = (
+                Notice(code="nothing_ticking", message=_ONE_TICK) if pulses else ticking.unserved(kind, names)
+            )
             found[notice.message] = notice
     return list(found.values())
 

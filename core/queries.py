@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from cronpro.core import progress, views
+from cronpro.core.exchange import cron_words
 from cronpro.core.service import Scheduler
 from cronpro.core.views import PREVIEW_FIRES, Json, Viewer
 
@@ -39,6 +40,13 @@ def listing(
         "total": total,
         "archived": sum(raw["state"] == "archived" for raw in ledger.records.values()),
         "unreadable": [fault.model_dump() for fault in ledger.header.faults],
+    }
+
+
+def details(scheduler: Scheduler, viewer: Viewer, name: str, count: int = PREVIEW_FIRES) -> Json:
+    job = scheduler.job(name)
+    return {
+        "job": viewer.job(job, count) | {"meaning": cron_words.of_schedule(job.schedule, viewer.language)}
     }
 
 

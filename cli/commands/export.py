@@ -6,7 +6,7 @@ from functools import partial
 from cronpro.cli import output
 from cronpro.cli.call import Call
 from cronpro.cli.screens.screen import Screen
-from cronpro.core import values, words
+from cronpro.core import progress, values, words
 from cronpro.core.exchange import snapshot
 from cronpro.core.exchange.incoming import LARGEST_IMPORT
 from cronpro.core.store.files import explained
@@ -50,8 +50,9 @@ def run(call: Call) -> Json:
             "A JSON export holds every job, and takes no NAME.", "JSON 导出包含全部任务，不接受 NAME。"
         )
     else:
-        reply = snapshot.document(call.scheduler)
-        text = "\n".join(map(output.escaped, snapshot.encoded(reply).split("\n")))
+        with progress.stage(progress.WRITING):
+            reply = snapshot.document(call.scheduler)
+            text = "\n".join(map(output.escaped, snapshot.encoded(reply).split("\n")))
     content = text.encode()
     if given.output:
         # It may hold commands and their variables, so it is as private as the store.

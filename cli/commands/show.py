@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from cronpro.cli import flags
 from cronpro.cli.call import Call
 from cronpro.cli.screens import jobs
-from cronpro.core import views
+from cronpro.core import queries, views
 from cronpro.core.views import Json
 
 EXAMPLES = ("show inbox-check", "show inbox-check --count 20 --json")
@@ -17,5 +17,4 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(call: Call) -> Json:
-    job = call.scheduler.job(flags.name(call))
-    return {"job": call.viewer.job(job, call.options.count)}
+    return queries.details(call.scheduler, call.viewer, flags.name(call), call.options.count)

@@ -18,6 +18,7 @@ _REASONS = {
     "lease_lapsed": Text("claimed, and never reported", "领取后没有回报"),
     "reported_late": Text("reported late", "回报较晚"),
 }
+_OUTPUT_LINES = 20
 
 
 def _took(screen: Screen, milliseconds: int | None) -> str:
@@ -61,6 +62,10 @@ def report(screen: Screen, reply: Json) -> None:
     messages.success(screen, text + t(".", "。"))
 
 
+def _last_lines(run: Json, count: int) -> str:
+    return "\n".join((run["output"] or "").strip().splitlines()[-count:])
+
+
 def _remark(screen: Screen, run: Json) -> str:
     t = screen.t
     parts = [
@@ -68,7 +73,7 @@ def _remark(screen: Screen, run: Json) -> str:
         t("late", "补跑") if run.get("late") else "",
         t("by hand", "手动") if run.get("manual") else "",
         t(f"retries: {run['retries']}", f"重试 {run['retries']} 次") if run["retries"] else "",
-        excerpt(run["error"] or ""),
+        excerpt(run["error"] or _last_lines(run, 1)),
         _REASONS[run["reason"]].in_(screen.language) if run.get("reason") in _REASONS else "",
     ]
     return t("; ", "；").join(filter(None, parts))
@@ -92,6 +97,11 @@ def history(screen: Screen, reply: Json) -> None:
         for run in runs
     ]
     screen.table(rows, shrink=(4,))
+    if len({run["job_name"] for run in runs}) == 1 and "\n" in (
+        output := _last_lines(runs[0], _OUTPUT_LINES)
+    ):
+        screen.gap()
+        screen.fields([(t("Latest output", "最近输出"), output)])
     if (older := reply["total"] - len(reply["runs"])) > 0:
         screen.gap()
         screen.line(

@@ -1,15 +1,12 @@
-"""A cron expression in everyday words, to check an import by. Its own read-back is only the expression."""
+"""A cron expression in everyday words, for `show` and `import`. Its own read-back is only the expression."""
 
 import re
-from datetime import datetime
 from functools import lru_cache
 
-from cronsim import CronSim
-
-from cronpro.core import clock_runs
+from cronpro.core import clock_runs, cron
 from cronpro.core.errors import Language
 from cronpro.core.readback import describe
-from cronpro.core.schedule import DAY, HOUR, MINUTE, Days, OnDays, Schedule, Window
+from cronpro.core.schedule import DAY, HOUR, MINUTE, Cron, Days, OnDays, Schedule, Window
 
 _MOST_TIMES = 6
 _SUFFIXES = {"1": "st", "2": "nd", "3": "rd"}
@@ -17,10 +14,16 @@ _SUFFIXES = {"1": "st", "2": "nd", "3": "rd"}
 _IN_EVERY_MONTH = set(range(1, 29))
 
 
+def of_schedule(schedule: Schedule, language: Language) -> str | None:
+    """None unless the schedule has a cron rule."""
+    found = [_meaning(rule.expression, language) for rule in schedule.rules if isinstance(rule, Cron)]
+    return "; ".join(found) or None
+
+
 @lru_cache(maxsize=16384)
-def meaning(expression: str, language: Language) -> str:
+def _meaning(expression: str, language: Language) -> str:
     """In cronpro's words where they fit, and otherwise in cronsim's English."""
-    fields = CronSim(expression, datetime(2000, 1, 1))
+    fields = cron.parsed(expression)
     clocks = sorted(hour * HOUR + minute * MINUTE for hour in fields.hours for minute in fields.minutes)
     every_day, every_weekday = fields.days >= set(range(1, 32)), len(fields.weekdays - {7}) == 7
     weekdays = tuple((day - 1) % 7 for day in fields.weekdays if isinstance(day, int))

@@ -1,13 +1,13 @@
 """A rule's days as the parts of an RRULE, where those name exactly the same dates."""
 
 from collections.abc import Callable, Iterator
-from datetime import date, datetime
+from datetime import date
 from functools import partial
 from typing import NamedTuple
 
 from cronsim import CronSim
 
-from cronpro.core import days
+from cronpro.core import cron, days
 from cronpro.core.exchange.transitions import WEEKDAYS
 from cronpro.core.schedule import Days
 
@@ -124,7 +124,7 @@ def of_days(wanted: Days, later: int) -> DayRule | None:
 
 def of_cron(expression: str) -> list[DayRule] | None:
     """cron's "this day of the month or that weekday" is two rules that never meet."""
-    fields = CronSim(expression, datetime(2000, 1, 1))
+    fields = cron.parsed(expression)
     if CronSim.LAST_WEEKDAY in fields.days or not all(isinstance(day, int) for day in fields.weekdays):
         return None
     weekdays = sorted({(day - 1) % 7 for day in fields.weekdays if isinstance(day, int)})

@@ -21,6 +21,7 @@ MOST_DATES = 2_000
 _DATES_IN_ALL, _FEWEST_DATES = 200_000, 20
 # iCalendar text has no way to hold these, and they could drive a terminal.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_FREE = vText("TRANSPARENT")
 
 
 class Exported(NamedTuple):
@@ -34,13 +35,14 @@ class Exported(NamedTuple):
 def export(jobs: Sequence[Job], viewer: Viewer, days: int) -> Exported:
     now = int(viewer.now)
     most = max(min(MOST_DATES, _DATES_IN_ALL // max(len(jobs), 1)), _FEWEST_DATES)
-    events: list[Event] = []
+    # Text at once: an event takes far more memory.
+    events: list[bytes] = []
     rows, left_out, timezones = [], [], set()
     for job in progress.over(jobs, progress.WORKING_OUT):
         if (covered := coverage(job, now, now + days * DAY, most)) is None:
             left_out.append(job.name)
             continue
-        events += _events(job, covered, viewer)
+        events += (event.to_ical(sorted=False) for event in _events(job, covered, viewer))
         if any(each and each.start.tzinfo is not UTC for each in covered.series):
             timezones.add(job.schedule.timezone)
         rows.append(
@@ -58,12 +60,15 @@ def export(jobs: Sequence[Job], viewer: Viewer, days: int) -> Exported:
     year = datetime.fromtimestamp(now, UTC).year
     # A file must hold some component, and one with no events has only this.
     zoned = sorted(timezones - {"UTC"}) if events else [viewer.home]
-    calendar.subcomponents += [*(transitions.component(timezone, year) for timezone in zoned), *events]
-    return Exported(calendar.to_ical().decode(), rows, left_out)
+    calendar.subcomponents += [transitions.component(timezone, year) for timezone in zoned]
+    head, *end = calendar.to_ical().rpartition(b"END:VCALENDAR")
+    return Exported(b"".join([head, *events, *end]).decode(), rows, left_out)
 
 
 class _Text(vText):
     def to_ical(self) -> bytes:
+        if "\\" not in self:
+            return super().to_ical()
         # icalendar would write the \N of C:\New as a line break.
         return rb"\\".join(vText(part).to_ical() for part in self.split("\\"))
 
@@ -98,7 +103,7 @@ def _events(job: Job, covered: Coverage, viewer: Viewer) -> Iterator[Event]:
         found = Event()
         found["UID"] = vText(f"{job.id}{f'-{number}' if number else ''}@cronpro")
         found["DTSTAMP"], found["DTSTART"] = made, vDDDTypes(start)
-        found["SUMMARY"], found["DESCRIPTION"], found["TRANSP"] = summary, description, vText("TRANSPARENT")
+        found["SUMMARY"], found["DESCRIPTION"], found["TRANSP"] = summary, description, _FREE
         return found
 
     for number, series in enumerate(covered.series):

@@ -11,7 +11,6 @@ from cronpro.core.exchange.incoming import LARGEST_IMPORT, Entry, Incoming, Left
 from cronpro.core.jobs import Job, Notice
 from cronpro.core.lifecycle import creation, endings
 from cronpro.core.lifecycle.ticking import Ticking
-from cronpro.core.schedule import Cron
 from cronpro.core.service import Scheduler
 from cronpro.core.store.history import Runs
 from cronpro.core.store.ledger import Ledger
@@ -125,8 +124,8 @@ def _reply(viewer: Viewer, incoming: Incoming, placed: list[_Placed], more: list
             continue
         lines[job.id] = entry.line
         view = viewer.job(job, 1 if brief else PREVIEW_FIRES) | {"line": entry.line, flag: created}
-        if entry.line and not brief and isinstance(rule := job.schedule.rules[0], Cron):
-            view["meaning"] = cron_words.meaning(rule.expression, viewer.language)
+        if entry.line and not brief:
+            view["meaning"] = cron_words.of_schedule(job.schedule, viewer.language)
         if job.exec:
             view |= {"environment": job.exec.environment, "stdin": job.exec.stdin}
         if isinstance(entry.spec, Job) and entry.spec.name != job.name:

@@ -48,7 +48,7 @@ def answer(scheduler: Scheduler, viewer: Viewer, reading: Understood) -> Json:
     if reading.intent == "history":
         return queries.history(scheduler, name)
     if reading.intent == "show" and name and len(reading.actions) == 1:
-        return {"job": viewer.job(scheduler.job(name))}
+        return queries.details(scheduler, viewer, name)
     if reading.days:
         first, last = reading.days
         start, stop = (values.on_day(day, 0, zones.zone(viewer.home)) for day in (first, last + timedelta(1)))

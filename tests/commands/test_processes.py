@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import PROGRAM, process, python
+from cronpro.core.store import files
+from harness import PROGRAM, process
 
 INBOX, REPORT = "每两小时检查收件箱", "every Monday 10am send the report"
 
@@ -78,20 +79,21 @@ def test_processes_side_by_side_lose_nothing_and_share_no_attempt():
     assert sorted(claimed) == [f"j{number}" for number in range(6)]
 
 
-@pytest.mark.parametrize("command", ["claim --json", "claim --limit 1", "next --due-only --json"])
-def test_an_idle_heartbeat_loads_no_library_and_is_still_noted(command, store):
-    piped("add", "--task", "poll", "--every", "1d", "--timezone", "UTC")
-    code = "import sys; from cronpro.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
-    loaded = set(python(code, *command.split()).stdout.splitlines()[-1].split())
-    assert "cronpro.cli.idle" in loaded
-    assert not loaded & {
-        "pydantic",
-        "filelock",
-        "parsimonious",
-        "rich",
-        "argparse",
-        "json",
-        "typing",
-        "datetime",
-    }
-    assert piped("add", "--task", "other", "--every", "1d", "--timezone", "UTC")["notices"] == []
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_long_wait_shows_progress_at_a_terminal_and_leaves_no_trace(store, monkeypatch):
+    import pexpect
+
+    monkeypatch.setenv("TERM", "xterm")
+    with files.locked(str(store)):
+        child = pexpect.spawn(PROGRAM, ["timezone", "UTC"], encoding="utf-8", timeout=60)
+        child.expect_exact("Waiting for another cronpro")
+    child.expect(r"\r +\r(?!Waiting)[^\r]*UTC")
+    child.expect(pexpect.EOF)
+    child.close()
+    assert child.exitstatus == 0
+
+
+def test_a_long_list_is_one_json_object(tmp_path):
+    (tmp_path / "crontab").write_text("".join(f"0 9 * * * echo 第{number}\n" for number in range(401)))
+    piped("import", str(tmp_path / "crontab"), "--yes", "--timezone", "UTC")
+    assert [job["task"] for job in piped("list")["jobs"]] == [f"echo 第{number}" for number in range(401)]

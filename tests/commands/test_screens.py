@@ -60,3 +60,17 @@ def test_task_text_cannot_drive_the_terminal(cronpro, language):
         assert "[bold]x[/bold] {0}" in text
         assert not re.search("[\x1b\x07\x9b\u202e\r]", text)
     assert cronpro.job("odd")["task"] == task
+
+
+def test_show_puts_a_cron_expression_into_words(cronpro):
+    cronpro.add("report", "--cron '30 9 * * 1'")
+    assert "every Monday at 09:30" in cronpro.text("show report")
+
+
+def test_history_shows_what_a_command_printed(cronpro):
+    cronpro("add sync --time 09:00 --exec 'echo fetched&& echo merged'")
+    cronpro("run sync")
+    cronpro("tick")
+    _, row, *below = cronpro.text("history sync").splitlines()
+    assert row.endswith("merged")
+    assert "fetched" in "".join(below)

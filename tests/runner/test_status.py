@@ -59,3 +59,12 @@ def test_a_calendar_that_has_run_out_is_provisional(cronpro):
     assert (calendar["calendar"], calendar["published_through"] >= 2026) == ("CN", True)
     cronpro.at(f"{calendar['published_through'] + 1}-03-01T09:00")
     assert "calendar_provisional" in problems(cronpro)
+
+
+def test_one_tick_by_hand_is_not_a_runner(cronpro):
+    cronpro("add sync --time 09:00 --exec true")
+    cronpro("tick")
+    assert problems(cronpro) == ["nothing_ticking"]
+    cronpro.wait(MINUTE)
+    cronpro("tick")
+    assert cronpro("status")["healthy"]

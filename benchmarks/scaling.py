@@ -1,0 +1,115 @@
+"""Every command, the Python API and the MCP tools, at three sizes of a store of mixed jobs. Linux only.
+
+python benchmarks/scaling.py                   10, 10,000 and 100,000 jobs
+python benchmarks/scaling.py --sizes 10 2000
+python benchmarks/scaling.py --write           into docs/speed.md as well
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import installs
+import workload
+from installs import HERE
+from timing import Word, duration, publish, table, timed
+
+# The store's limit is 100,000, and the measuring adds a few.
+_MOST_FILLED = 99_990
+_READING = (
+    "--help",
+    "timezone",
+    "config",
+    "completion bash",
+    "skill install",
+    "service install --print",
+    "list",
+    "list --json",
+    "show job-6",
+    "next",
+    "next --json",
+    "next --due-only",
+    "history",
+    "history --json",
+    "stats",
+    "export --format json",
+    "export --format ics",
+)
+_CHANGING = (
+    "add --task water --time 09:30",
+    "edit job-0 --time 08:15",
+    "pause job-1",
+    "resume job-1",
+    "skip job-7",
+    "run job-3",
+    "archive job-2",
+    "cleanup --backup",
+    "restore",
+    "tick",
+)
+
+
+def commands(program: Path, store: Path, size: int) -> Iterator[tuple[str, float]]:
+    """Whole processes, once each."""
+
+    def seconds(*words: Word, exits: tuple[int, ...] = (0,), folder: Path = store) -> float:
+        return timed([program, *words], folder, keep=False, exits=exits).seconds
+
+    for line in _READING:
+        yield f"`{line}`", seconds(*line.split())
+    yield "`status`", seconds("status", "--json", exits=(0, 1))
+    yield "`show`, a mistyped name", seconds("show", "jbo-6", "--json", exits=(1,))
+    yield "`parse`", seconds("parse", "every Friday at 5pm send the invoice")
+    drafted = timed([program, "say", "每周五下午5点提醒我寄发票", "--json"], store, exits=(3,))
+    yield "`say`, a draft", drafted.seconds
+    yield "`confirm`", seconds("confirm", json.loads(drafted.output)["draft"])
+    yield "`say`, a spoken command", seconds("say", "pause job-4", "--yes")
+    for line in _CHANGING:
+        yield f"`{line.split()[0]}`", seconds(*line.split())
+    claimed = timed([program, "claim", "--json"], store)
+    yield "`claim`, a year of seconds behind", claimed.seconds
+    first, second = json.loads(claimed.output)["runs"]
+    yield "`done`", seconds("done", first["id"])
+    yield "`fail`", seconds("fail", second["id"], "--error", "no")
+    with (store / "jobs.json").open("a") as file:
+        file.write("\n")
+    yield "`show`, after an edit or upgrade", seconds("show", "job-6")
+    with (crontab := store.with_name("crontab")).open("w") as file:
+        file.writelines(f"{line}\n" for line in workload.crontab(size))
+    importing = ("import", crontab, "--yes", "--timezone", "UTC")
+    yield "`import`, so many lines", seconds(*importing, folder=store.with_name("imported"))
+
+
+def measured(python: Path, size: int) -> dict[str, float]:
+    print(f"Measuring at {size:,} jobs", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as scratch:
+        store, program = Path(scratch) / "store", python.with_name("cronpro")
+        timed([python, HERE / "stores.py", store, min(size, _MOST_FILLED), "mixed"], store)
+        # Compiles the grammars.
+        for words in ("every day at 9am stretch", "每天早上9点喝水"):
+            timed([program, "parse", words], store)
+        found = dict(commands(program, store, size))
+        return found | json.loads(timed([python, HERE / "front_ends.py"], store).output)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10, 10_000, 100_000], help="10 or more")
+    parser.add_argument("--write", action="store_true", help="put the table in docs/speed.md")
+    options, python = parser.parse_args(), installs.product()
+    columns = [measured(python, size) for size in options.sizes]
+    rows = []
+    for name in columns[0]:
+        times = [column[name] for column in columns]
+        rows.append([name, *map(duration, times), f"{times[-1] / times[-2:][0]:.1f}×"])
+    text = table(["Jobs", *(f"{size:,}" for size in options.sizes), "Last step"], rows)
+    print(text)
+    if options.write:
+        publish("scaling", text)
+
+
+if __name__ == "__main__":
+    main()

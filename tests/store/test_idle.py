@@ -1,0 +1,125 @@
+"""The idle heartbeat loads no library, and its short cut can never hide a due job."""
+
+import os
+import shutil
+from datetime import UTC, datetime, timedelta
+from importlib.resources import files as package_files
+
+import pytest
+
+from cronpro.core.store import files, seal
+from harness import ROOT, python, real
+
+# What it may load beyond a bare interpreter. A list of what it may not would miss the next library.
+ALLOWED = {"cronpro", "encodings", "gc", "time", "zlib", "importlib", "warnings"}
+HEARTBEAT = """
+import sys
+before = set(sys.modules)
+from cronpro.cli.main import main
+main()
+print(*sys.modules.keys() - before)
+"""
+
+
+def loaded_by(command):
+    return {
+        name.partition(".")[0] for name in python(HEARTBEAT, *command.split()).stdout.splitlines()[-1].split()
+    }
+
+
+def takes_the_short_cut():
+    return loaded_by("claim --json") <= ALLOWED
+
+
+def claimed(cronpro):
+    return [run["job"] for run in cronpro.claim()]
+
+
+@pytest.mark.parametrize("command", ["claim", "claim --json", "claim --limit 1", "next --due-only --json"])
+def test_it_loads_no_library_and_is_still_noted(command):
+    assert loaded_by(command) <= ALLOWED
+    real("add --task poll --every 1d --timezone UTC")
+    assert loaded_by(command) <= ALLOWED
+    assert real("add --task other --every 1d --timezone UTC")["notices"] == []
+
+
+@pytest.mark.parametrize("library", ["holidays", "lunar_python", "tzdata", "cronsim"])
+def test_an_upgraded_library_ends_the_short_cut_until_times_are_worked_out_again(
+    library, tmp_path, monkeypatch
+):
+    real("add --task poll --every 1d --timezone UTC")
+    assert takes_the_short_cut()
+    shutil.copytree(package_files(library), tmp_path / "upgrade" / library)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "upgrade"))
+    assert [takes_the_short_cut(), takes_the_short_cut()] == [False, True]
+
+
+def test_so_does_a_change_to_the_code_that_decides_fires(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / ".pkg", tmp_path / "installed")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "installed"))
+    real("add --task poll --every 1d --timezone UTC")
+    assert takes_the_short_cut()
+    with (tmp_path / "installed/cronpro/core/days.py").open("a") as file:
+        file.write("\n")
+    assert [takes_the_short_cut(), takes_the_short_cut()] == [False, True]
+
+
+def test_new_zone_rules_that_bring_a_fire_forward_do_not_hide_it(tmp_path, monkeypatch):
+    def install_rules(source):
+        shutil.copy(package_files("tzdata") / "zoneinfo" / source, europe / "new")
+        os.replace(europe / "new", europe / "Lisbon")
+
+    (europe := tmp_path / "zones" / "Europe").mkdir(parents=True)
+    monkeypatch.setenv("PYTHONTZPATH", str(europe.parent))
+    install_rules("UTC")
+    clock = datetime.now(UTC) + timedelta(minutes=30)
+    three_hours_ago = (
+        "import time, time_machine, sys; from cronpro.cli.main import main;"
+        "time_machine.travel(time.time() - 3 * 3600).start(); main(sys.argv[1:])"
+    )
+    python(
+        three_hours_ago, "add", "--task", "poll", "--time", f"{clock:%H:%M}", "--timezone", "Europe/Lisbon"
+    )
+    assert takes_the_short_cut()
+    # An hour ahead of UTC, where that clock time was half an hour ago.
+    install_rules("Etc/GMT-1")
+    assert [run["job"] for run in real("claim")["runs"]] == ["poll"]
+
+
+def test_a_crash_before_the_copy_is_written_hides_nothing(cronpro, monkeypatch):
+    def write_only_jobs(path, *rest):
+        if not path.endswith(seal.JOBS):
+            raise KeyboardInterrupt
+        write(path, *rest)
+
+    cronpro.add("report", "--time 09:00")
+    write = files.write
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "write", write_only_jobs)
+        cronpro.text("run report", exits=130)
+    assert claimed(cronpro) == ["report"]
+
+
+@pytest.mark.parametrize("kept", [0, 21, 60, -3])
+def test_a_file_cut_short_is_an_error_and_not_quiet(cronpro, store, kept):
+    cronpro.add("report", "--time 09:00")
+    (store / seal.JOBS).write_bytes((store / seal.JOBS).read_bytes()[:kept])
+    assert cronpro("claim", exits=1)["code"] == "store_unreadable"
+
+
+def test_an_older_file_copied_back_hides_no_later_run(cronpro, store):
+    cronpro.add("report", "--time 09:00")
+    older = (store / seal.JOBS).read_bytes()
+    cronpro("run report")
+    (store / seal.JOBS).write_bytes(older)
+    assert claimed(cronpro) == ["report"]
+
+
+def test_a_restored_backup_with_a_due_job_ends_the_quiet(cronpro):
+    cronpro.add("report", "--time 09:00")
+    cronpro("cleanup --backup")
+    cronpro("edit report --time 20:00")
+    cronpro.wait(3600)
+    assert claimed(cronpro) == []
+    cronpro("restore")
+    assert claimed(cronpro) == ["report"]
