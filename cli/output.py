@@ -5,6 +5,8 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 
+from pydantic_core import to_json
+
 # Control characters, line separators, and the marks that reorder text.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _SLICE = 200
@@ -28,7 +30,7 @@ def _pieces(reply: Mapping[str, object]) -> Iterator[str]:
         yield f"{', ' * bool(number)}{encode(name)}: "
         if isinstance(value, list) and len(value) > _SLICE:
             for start in range(0, len(value), _SLICE):
-                yield (", " if start else "[") + encode(value[start : start + _SLICE])[1:-1]
+                yield ("," if start else "[") + to_json(value[start : start + _SLICE])[1:-1].decode()
             yield "]"
         else:
             yield encode(value)

@@ -59,6 +59,24 @@ def _fitted(text: str, own_width: int, width: int) -> str:
     return set_cell_size(text, width - 1) + "…"
 
 
+class _Column:
+    """Most columns repeat a few values, so each is measured and fitted once."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self._spans = list(dict.fromkeys(spans))
+        self._styled = list(map(_styled, self._spans))
+        self._widths = [width_of(text) for text, _ in self._styled]
+        self.width = max(self._widths)
+
+    def fitted(self) -> dict[Span, _Styled]:
+        """A column with no text takes no room."""
+        width = self.width
+        return {
+            span: (f"  {_fitted(text, own, width)}" if width else "", style)
+            for span, (text, style), own in zip(self._spans, self._styled, self._widths, strict=True)
+        }
+
+
 class Screen:
     def __init__(self, language: Language, viewer: Callable[[], "Viewer"], stream: TextIO) -> None:
         self.language = language
@@ -132,28 +150,20 @@ class Screen:
 
     def table(self, rows: Iterable[Sequence[Span]], shrink: Sequence[int] = ()) -> None:
         """A row of one cell is a heading. The `shrink` columns give way, in turn, to a narrow terminal."""
-        cells = [list(map(_styled, row)) for row in progress.over(list(rows), progress.DRAWING)]
-        columns = zip(*(row for row in cells if len(row) > 1), strict=True)
-        # Most columns repeat a few values, so each is measured and fitted once.
-        sizes = [{span: width_of(span[0]) for span in set(column)} for column in columns]
-        widths = [max(size.values()) for size in sizes]
-        for index in shrink if self.width and widths else ():
-            excess = sum(widths) + 2 * len(widths) - (self.width or 0)
-            widths[index] = min(widths[index], max(widths[index] - excess, _NARROWEST_COLUMN))
-        fitted = [
-            {
-                span: (f"  {_fitted(span[0], own, width)}" if width else "", span[1])
-                for span, own in size.items()
-            }
-            for size, width in zip(sizes, widths, strict=True)
-        ]
-        for row in progress.over(cells, progress.DRAWING):
-            if len(row) > 1:
-                while len(row) > 1 and not row[-1][0]:
-                    row.pop()
-                *row, (text, style) = map(getitem, fitted, row)
-                row.append((text.rstrip(" "), style))
-            self._lines.append(row)
+        rows = list(rows)
+        columns = [_Column(spans) for spans in zip(*(row for row in rows if len(row) > 1), strict=True)]
+        for index in shrink if self.width and columns else ():
+            excess = sum(column.width + 2 for column in columns) - (self.width or 0)
+            width = columns[index].width
+            columns[index].width = min(width, max(width - excess, _NARROWEST_COLUMN))
+        fitted = [column.fitted() for column in progress.over(columns, progress.DRAWING)]
+        for row in progress.over(rows, progress.DRAWING):
+            line = list(map(getitem, fitted, row) if len(row) > 1 else map(_styled, row))
+            while line and not (text := line[-1][0].rstrip(" ")):
+                line.pop()
+            if line:
+                line[-1] = (text, line[-1][1])
+            self._lines.append(line)
 
     def flush(self) -> None:
         if console := self._console:
