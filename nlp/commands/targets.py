@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from cronpro.core import fires, zones
+from cronpro.core import fires, names, zones
 from cronpro.core.errors import Text
 from cronpro.core.readback import describe
 from cronpro.core.schedule import Interval, OnDays
@@ -133,6 +133,8 @@ class Finder:
             hint = Text(
                 "`cronpro list` shows the jobs and their names.", "用 `cronpro list` 查看所有任务及其名称。"
             )
+            if close := ", ".join(names.nearest(said, (job.name for job in self.jobs))):
+                hint = Text(f"Did you mean {close}?", f"是不是 {close}？")
             self.context.refuse("no_such_job", message, None, hint)
         noun = self.sentence.find("job_noun", 0, len(words), words)
         every = self.sentence.find("everything", 0, len(words), words) or (noun and noun["plural"])

@@ -102,8 +102,10 @@ def _lasting(place: Place, span: Span) -> Role:
     cycles = [*map(_seconds, values(job.facts, "interval") + values(job.facts, "every"))]
     cycles.append(HOUR if "past" in job.slots else 3 * DAY if "weekdays" in job.slots else DAY)
     could_repeat = job.repeats or job.slots.isdisjoint(DATING)
-    if not could_repeat or _seconds(span) <= cycles[0] or phrase.hold is not Hold.FREE:
+    if not could_repeat or _seconds(span) <= cycles[0]:
         return "task"
+    if phrase.hold is not Hold.FREE:
+        return "task" if phrase.subordinate or not job.repeats else place.asked("task", "schedule")
     coming = "coming" in phrase.slots
     # "Fetch the forecast for the next 7 days", "alert me if it is down for 10 minutes"
     if place.sentence.before("lookout_behind", phrase.start):

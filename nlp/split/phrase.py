@@ -138,7 +138,14 @@ def _place(phrase: Phrase, sentence: Sentence) -> None:
         or before[-1:] in PUNCTUATION
         or bool(sentence.before("separator_behind", phrase.start, rest))
     )
-    if phrase.hold is Hold.FREE and not (phrase.leads or phrase.cued) and word_follows(sentence, phrase.end):
+    touches_next = (
+        rest[phrase.end : phrase.end + 2].strip() != sentence.uncued[phrase.end : phrase.end + 2].strip()
+    )
+    if (
+        phrase.hold is Hold.FREE
+        and not (phrase.leads or phrase.cued or (touches_next and phrase.slots & MODIFIERS))
+        and word_follows(sentence, phrase.end)
+    ):
         if phrase.chinese or not before[-1:].isascii():
             stands = bool(phrase.slots & REPEATING and sentence.at("introducer", phrase.start))
         else:

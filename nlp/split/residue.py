@@ -202,6 +202,10 @@ class _Residue:
 
     def _is_stranded(self, phrase: Phrase) -> bool:
         """A phrase that the grammar read, that found no place in the schedule, and that may want one."""
+        # "Remind me about tomorrow's meeting at 10": the time may well be the meeting's too.
+        dayless = self.job.slots.isdisjoint(DATING | REPEATING) and self.job.phrases[0].subordinate
+        if dayless and phrase.slots & NAMED_DAY and not (phrase.is_past or phrase.weak):
+            return True
         if phrase.hold is Hold.BOUND or phrase.is_settled:
             return False
         if not self.timed and phrase.slots & (OPEN_ENDS | {"lead"}) and (phrase.cued or phrase.leads):
