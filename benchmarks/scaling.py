@@ -35,8 +35,8 @@ _READING = (
     "history",
     "history --json",
     "stats",
-    "export --format json",
-    "export --format ics",
+    "export --format json -o /dev/null",
+    "export --format ics -o /dev/null",
 )
 _CHANGING = (
     "add --task water --time 09:30",
@@ -59,7 +59,7 @@ def commands(program: Path, store: Path, size: int) -> Iterator[tuple[str, float
         return timed([program, *words], folder, keep=False, exits=exits).seconds
 
     for line in _READING:
-        yield f"`{line}`", seconds(*line.split())
+        yield f"`{line.partition(' -o ')[0]}`", seconds(*line.split())
     yield "`status`", seconds("status", "--json", exits=(0, 1))
     yield "`show`, a mistyped name", seconds("show", "jbo-6", "--json", exits=(1,))
     yield "`parse`", seconds("parse", "every Friday at 5pm send the invoice")
