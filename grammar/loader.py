@@ -20,6 +20,8 @@ from cronpro.grammar import openings
 FOLDER = Path(__file__).parent
 _WORD_FILES = ("context.peg", "commands.peg")
 _EDGE = r"(?!(?<=[a-z])[a-z]|(?<=\d)\d)"
+# Outside a clause a hyphen joins one word: re-test, skip-level.
+_WORD_EDGE = _EDGE + r"(?!(?<=[a-z])-[a-z]|(?<=[a-z]-)[a-z])"
 
 
 class Language(NamedTuple):
@@ -63,7 +65,8 @@ def _words(languages: Iterable[str]) -> dict[str, "regex.Pattern[str]"]:
             )
     return {
         name: regex.compile(
-            f"{_EDGE}(?:{_spaced('|'.join(patterns))}){_EDGE}", regex.REVERSE * name.endswith("_behind")
+            f"{_WORD_EDGE}(?:{_spaced('|'.join(patterns))}){_WORD_EDGE}",
+            regex.REVERSE * name.endswith("_behind"),
         )
         for name, patterns in sources.items()
     }

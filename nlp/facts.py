@@ -198,7 +198,8 @@ def _ranked(facts: Facts, node: Node) -> Facts:
 
 def _period(facts: Facts, node: Node) -> Facts:
     period = values(facts, "per")[0], values(facts, "ahead")[-1]
-    return _with(facts, {"per", "ahead"}, node, "period", period)
+    found = _with(facts, {"per", "ahead"}, node, "period", period)
+    return _with(found, set(), node, "ago", 1) if period[1] < 0 else found
 
 
 def _numeric_date(facts: Facts, node: Node) -> Facts:

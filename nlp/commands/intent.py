@@ -97,8 +97,6 @@ def _leaving_out(wording: Wording) -> Command | None:
 
 def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: bool) -> Command | None:
     """Pause, resume, cancel, skip and run."""
-    if wording.sentence.text.startswith("-", verb.end()):
-        return None  # "Skip-level meeting"
     command, free = wording.command(_nuanced(wording, verb), verb), wording.free
     noun = wording.find("job_noun", command.words)
     of_a_job = (noun and noun["sure"]) or (closes and wording.find("pointing"))
@@ -109,7 +107,8 @@ def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: b
     scheduled = any(phrase.slots & SCHEDULING for phrase in wording.leading)
     if verb["whole"] and not (scheduled and verb[0].isascii()):
         return command
-    if scheduled and not (of_a_job and closes):
+    skips_one = command.intent == "skip" and not any(phrase.slots & REPEATING for phrase in free)
+    if scheduled and not (closes and (of_a_job or skips_one)):
         return None
     skips = command.intent == "skip" and not any(
         phrase.slots >= {"clock"} and phrase.slots & REPEATING for phrase in free

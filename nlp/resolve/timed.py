@@ -11,7 +11,7 @@ from cronpro.core.schedule import (
     Once,
     OnDays,
 )
-from cronpro.nlp.clauses import Fact, extent_of, first, slots_of
+from cronpro.nlp.clauses import Fact, extent_of, first, slots_of, values
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import clocks, dates, labels
 from cronpro.nlp.resolve.dayspec import DaySpec
@@ -59,6 +59,13 @@ def _times(term: Term, spec: DaySpec, plan: Plan, soonest: bool, context: Contex
     )
     for chunk in alone:
         found += clocks.times_of(chunk, setting, context)
+    if (
+        spec.daily
+        and not spec.names_day
+        and all(clock.exact or clock.half for clock in values(term, "clock"))
+    ):
+        # "Nightly at 02:20" names no night for that hour to follow.
+        found = [time % DAY if time > DAY else time for time in found]
     if window := first(term, "window") or first(term, "business"):
         start, end = window_in(window, term, plan, context)
         choices = [

@@ -49,7 +49,7 @@ def clashes(have: Slots, more: Slots, *, largest_first: bool) -> bool:
 
     `largest_first` is Chinese order, in which a day never follows its time.
     """
-    if "offset" in have and "repeat" in more:
+    if have & {"offset", "ago"} and more & _RECURS:
         return True
     if more.isdisjoint(DATING):
         if "parts" in more:
@@ -58,7 +58,8 @@ def clashes(have: Slots, more: Slots, *, largest_first: bool) -> bool:
             have & more & {"interval"}
             or (more & TIME and have & (TIME | {"delay"}) and have.isdisjoint(PACED))
         )
-    if (have & _RECURS and more & _FROM_NOW) or ("offset" in have and more & _RECURS):
+    # "For Monday | every Sunday"
+    if (have & _RECURS and more & _FROM_NOW) or (have == {"weekdays"} and more >= {"each", "weekdays"}):
         return True
     if ("adverb" in more and have & REPEATING) or (
         more <= {"monthdays", "numeric"} and have & {"daily", "offset"}

@@ -47,10 +47,10 @@ def _lead(place: Place, detached: bool) -> Role:
     phrase = place.phrase
     # 8点提醒我提前半小时出门: after the cue, it tells how to do the task.
     if phrase.chinese and place.task_follows and not place.sentence.cues_in(phrase.end, phrase.end + 4):
-        return "task"
+        return place.asked("schedule", "task") if phrase.leads and not phrase.cued else "task"
     if phrase.cued or detached:
         return "schedule"
-    return place.asked("schedule", "task") if _is_afterthought(place) else "task"
+    return place.asked("schedule", "task") if phrase.leads or _is_afterthought(place) else "task"
 
 
 def _is_afterthought(place: Place) -> bool:
@@ -108,8 +108,12 @@ def _lasting(place: Place, span: Span) -> Role:
         return "task" if phrase.subordinate or not job.repeats else place.asked("task", "schedule")
     coming = "coming" in phrase.slots
     # "Fetch the forecast for the next 7 days", "alert me if it is down for 10 minutes"
-    if place.sentence.before("lookout_behind", phrase.start):
-        return "task" if coming or phrase.subordinate or not job.repeats else place.asked("schedule", "task")
+    if lookout := place.sentence.before("lookout_behind", phrase.start):
+        return (
+            "task"
+            if coming or lookout["state"] or phrase.subordinate or not job.repeats
+            else place.asked("schedule", "task")
+        )
     return (
         "schedule" if job.repeats and (coming or not phrase.subordinate) else place.asked("task", "schedule")
     )

@@ -25,9 +25,11 @@ from cronpro.nlp.split.sentence import CUE, NO_INTERVAL, REACH, Sentence
 Run = list[Clause]
 
 PUNCTUATION = ",.;:!?\n。、()|-"
+# In Chinese a space is a pause.
+_SPACED = re.compile("(?<=[㐀-鿿] )[㐀-鿿]")
 _RATIO = re.compile(r"[1-6]:\d\d")
 _NEVER_SURE = ZONES | {"bare", "adverb", "endless", "makeup", "ago"}
-_ALWAYS_SURE = CYCLE | {"repeat", "offset", "which", "delay", "cron", "interval", "total"}
+_ALWAYS_SURE = CYCLE | {"repeat", "offset", "which", "delay", "cron", "interval", "total", "firm"}
 
 
 class Hold(IntEnum):
@@ -67,7 +69,7 @@ class Phrase:
 
     @property
     def is_past(self) -> bool:
-        return any(offset < 0 for offset in values(self.facts, "offset"))
+        return "ago" in self.slots or any(offset < 0 for offset in values(self.facts, "offset"))
 
 
 def slots_in(run: Run) -> Slots:
@@ -136,6 +138,7 @@ def _place(phrase: Phrase, sentence: Sentence) -> None:
     phrase.leads = (
         phrase.start < sentence.task_start
         or before[-1:] in PUNCTUATION
+        or bool(_SPACED.match(sentence.text, phrase.start))
         or bool(sentence.before("separator_behind", phrase.start, rest))
     )
     touches_next = (

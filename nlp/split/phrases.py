@@ -6,6 +6,7 @@ from cronpro.nlp.clauses import (
     ANCHORS,
     DATING,
     MODIFIERS,
+    NAMED_DAY,
     PACED,
     REPEATING,
     TIME,
@@ -25,6 +26,7 @@ from cronpro.nlp.split.phrase import (
 )
 from cronpro.nlp.split.sentence import CUE, NO_INTERVAL, REACH, Sentence
 
+_PERIODS = ("week", "month", "quarter", "year")
 _PARTS = frozenset({"parts", "repeat", "each", "loosely"})
 # As nouns these often describe another: "morning run", "holiday photos".
 _NOUNS = frozenset({"parts", "loosely", "kind", "habit", "festival", "break", "usual"})
@@ -70,7 +72,11 @@ def _clash_points(run: Run, sentence: Sentence) -> list[int]:
     for index, clause in enumerate(run[1:], 1):
         # "At 7 tomorrow evening", "at 7 every evening"
         of_its_day = run[index - 1].slots & DATING or sentence.at("introducer", clause.start)
-        agrees = clause.slots <= _PARTS and of_its_day and not ("offset" in have and "repeat" in clause.slots)
+        agrees = (
+            clause.slots <= _PARTS
+            and of_its_day
+            and not (have & {"offset", "ago"} and "repeat" in clause.slots)
+        )
         if not agrees and clashes(have, clause.slots, largest_first=sentence.is_chinese(clause)):
             points.append(index)
             have = frozenset()
@@ -91,6 +97,8 @@ def _loose_head(run: Run, points: list[int], sentence: Sentence) -> int:
     leads_on = modifiers and sentence.before("transitive_behind", run[modifiers - 1].end)
     if modifiers and not leads_on and not slots_in(run[:modifiers]) >= {"start", "until"}:
         return modifiers
+    if run[0].slots <= _PARTS - {"repeat"} and is_weak(run[0], sentence) and not sentence.is_chinese(run[0]):
+        return 1  # "Movie night | on Saturday"
     if "window" in run[0].slots and is_weak(run[0], sentence) and slots_in(run).isdisjoint(PACED):
         return 1
     cut = points[0] if points else 0
@@ -113,11 +121,26 @@ def _after_pause(position: int, sentence: Sentence) -> bool:
     return sentence.rest[max(position - REACH, 0) : position].rstrip(" ")[-1:] in PUNCTUATION + CUE
 
 
+def _is_one_cycle(period: Clause, repeat: Run) -> bool:
+    """ "Sum up this week | every Friday": a period too short to hold a repeat is what the task is about."""
+    if (
+        "period" not in period.slots
+        or period.slots & NAMED_DAY
+        or slots_in(repeat) & (PACED | {"daily", "habit"})
+    ):
+        return False
+    units = [span.unit for clause in repeat for span in values(clause.facts, "every")]
+    cycle = units[0] if units else "week" if slots_in(repeat) >= {"repeat", "weekdays"} else None
+    return cycle in _PERIODS[_PERIODS.index(values(period.facts, "period")[0][0]) :]
+
+
 def _bound_head(run: Run, points: list[int], sentence: Sentence) -> int:
     """How many clauses at the start the word before them holds: "the 10am meeting", "for Saturday"."""
     opening = run[0]
     if _times_the_task(opening, sentence):
         return len(run)
+    if sentence.task_start < opening.start and _is_one_cycle(opening, run[1:]):
+        return 1
     if opening.slots & MODIFIERS or (
         sentence.at("introducer", opening.start) and not sentence.is_chinese(opening)
     ):

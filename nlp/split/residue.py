@@ -128,7 +128,14 @@ class _Residue:
             amid = short and used[0][1] <= start and end <= used[-1][0]
             if before_cue:
                 end = min(end, cue)
-            if (amid or before_cue) and sentence.find("time_word", start, end, view):
+            # Words between the day and the cue stand where a time would: 每天吃完饭提醒我….
+            in_times_place = (
+                before_cue
+                and not self.timed
+                and start >= used[0][1]
+                and not sentence.find("separator", used[0][1], cue)
+            )
+            if in_times_place or ((amid or before_cue) and sentence.find("time_word", start, end, view)):
                 yield start, end
         if found := sentence.find("unread_repeat", job.start, job.end, self.view):
             yield found.span()

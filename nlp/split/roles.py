@@ -5,7 +5,7 @@ task. One that says again what the job has is another time, another job, or part
 sentence gives no sign of which, the reader asks.
 """
 
-from cronpro.nlp.clauses import ANCHORS, CYCLE, DATING, PACED, REPEATING, TIMING, values
+from cronpro.nlp.clauses import ANCHORS, CYCLE, DATING, NAMED_DAY, PACED, REPEATING, TIMING, values
 from cronpro.nlp.split.fit import completes
 from cronpro.nlp.split.modifiers import role_of_modifier
 from cronpro.nlp.split.phrase import Hold
@@ -30,6 +30,8 @@ def role_of(place: Place) -> Role:
     new_day = starts_a_task and phrase.slots & (DATING | REPEATING) and job.slots & (TIMING | {"cron"})
     if not completes(job.slots, phrase.slots) or (new_day and place.task_precedes):
         return role_of_second_time(place)
+    if phrase.weak and "parts" in phrase.slots and not (phrase.leads or phrase.cued or phrase.chinese):
+        return "task"
     if place.set_apart or (phrase.is_clear and not place.comes_later):
         return "schedule"
     if phrase.is_past or (phrase.weak and (phrase.hold is Hold.LOOSE or "vague" in phrase.slots)):
@@ -55,7 +57,7 @@ def _lacking_repeat(place: Place) -> Role:
 
 def _lacking_day(place: Place) -> Role:
     phrase, job = place.phrase, place.job
-    narrows = bool(job.slots & (CYCLE - {"daily"} | {"period"}))
+    narrows = bool(job.slots & (CYCLE - {"daily"} | {"period"}) and phrase.slots & (NAMED_DAY | {"months"}))
     if not place.comes_later:
         return "schedule" if narrows or phrase.hold is Hold.FREE or not job.repeats else "task"
     if phrase.subordinate:
