@@ -26,6 +26,13 @@ MANY = 10_000
 _CHINESE, _ENGLISH = "每周一上午10点提醒我发周报", "every Monday at 10am send the report"
 _WORKDAYS, _LUNAR = "每个工作日早上9点提醒我写日报", "每年农历八月十五晚上8点提醒我赏月"
 
+_LIBRARIES = """
+import gc; gc.disable()
+import filelock, parsimonious, pydantic
+class Model(pydantic.BaseModel): field: int = pydantic.Field(ge=1)
+gc.freeze()
+"""
+
 Measure = Callable[[], Sample]
 
 
@@ -81,8 +88,8 @@ class Bench:
 
         return measure
 
-    def bare(self) -> Sample:
-        return timed([self.python, "-c", "pass"], self._scratch)
+    def code(self, source: str) -> Measure:
+        return lambda: timed([self.python, "-c", source], self._scratch)
 
     def claim(self) -> Sample:
         self.cronpro(store := self.copy(MANY), "run", "job-7")
@@ -105,9 +112,10 @@ class Bench:
 
 def rows(bench: Bench) -> dict[str, Row]:
     ours, theirs, parse = bench.ours, bench.theirs, bench.parse
-    bare = ("`python -c pass`", bench.bare, 2, 31)
+    bare = ("`python -c pass`", bench.code("pass"), 2, 31)
     add_job = ("APScheduler's `add_job`", theirs(MANY, "add", "water the plants"), 1)
     jionlp = ("JioNLP, then `add_job`", theirs(10, "say_zh", _CHINESE))
+    recurrent = ("recurrent, then `add_job`", theirs(10, "say_en", _ENGLISH))
     printing = ("APScheduler's `print_jobs`", theirs(MANY, "print_jobs"))
     due_jobs = ("APScheduler's `get_due_jobs`", theirs(MANY, "due"), 0.1)
 
@@ -124,13 +132,8 @@ def rows(bench: Bench) -> dict[str, Row]:
         "say-workdays": Row("The same, on working days", say(_WORKDAYS), *jionlp, 0.35, 5),
         "say-lunar": Row("The same, on a lunar date", say(_LUNAR), *jionlp, 0.35, 5),
         "say-first": Row("The same, first after installing", bench.first_say, *jionlp, None, 3),
-        "say-en": Row(
-            "`say`, English, 10 jobs",
-            say(_ENGLISH),
-            "recurrent, then `add_job`",
-            theirs(10, "say_en", _ENGLISH),
-            0.6,
-        ),
+        "say-en": Row("`say`, English, 10 jobs", say(_ENGLISH), *recurrent, 0.6),
+        "say-floor": Row("Only loading `say`'s libraries", bench.code(_LIBRARIES), *recurrent, None),
         "add": Row("`add`", ours(MANY, "add", "--task", "water", "--time", "09:30", "--json"), *add_job),
         "claim": Row("`claim` with work", bench.claim, *add_job),
         "done": Row("`done`", bench.done, *add_job),

@@ -10,7 +10,6 @@ from cronpro.cli import replies
 from cronpro.core import home, progress, values
 from cronpro.core.errors import CronproError, Language
 from cronpro.core.store import settings
-from cronpro.nlp.reading import LONGEST_UTTERANCE
 
 if TYPE_CHECKING:
     from cronpro.cli.screens.screen import Screen
@@ -73,6 +72,8 @@ class Call:
         """An option's text, or standard input for `-`."""
         if typed != "-":
             return typed
+        from cronpro.nlp.reading import LONGEST_UTTERANCE
+
         # Far enough past every limit on text for it to be refused, without reading an endless pipe.
         return decodable(sys.stdin.read(4 * LONGEST_UTTERANCE)).strip()
 

@@ -10,7 +10,7 @@ from threading import Event, Thread
 from cronpro.core import progress
 from cronpro.core.errors import Language
 
-PATIENCE = 0.7
+_PATIENCE = 0.7
 _REDRAW = 0.1
 # After a longer gap between stages, such as a prompt, the wait is counted afresh.
 _PAUSE = 0.7
@@ -42,7 +42,8 @@ class _Meter:
                 self._ended = time.monotonic()
 
     def _draw(self, finished: Event) -> None:
-        wait, width = max(self._began + PATIENCE - time.monotonic(), 0), 0
+        # A stage that is over at once would only flicker.
+        wait, width = max(self._began + _PATIENCE - time.monotonic(), _REDRAW), 0
         with suppress(OSError):
             while not finished.wait(wait):
                 for stage in self._stages[-1:]:

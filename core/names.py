@@ -37,6 +37,10 @@ def checked(name: str) -> str:
     return name
 
 
+def _count_han(text: str) -> int:
+    return 0 if text.isascii() else sum(_HAN[0] <= character <= _HAN[-1] for character in text)
+
+
 def for_task(task: str, language: Language) -> str:
     """The task's first few telling words: send-report, 检查收件箱."""
     text = re.sub(r"https?://(?:www\.)?|['’]s\b|['’]", "", folded(task[:300]))
@@ -44,13 +48,13 @@ def for_task(task: str, language: Language) -> str:
     words = [word for word in words if word]
     name = ""
     for word in ([word for word in words if not _SMALL_WORDS.fullmatch(word)] or words)[:3]:
-        if re.match(f"[{_HAN}]{{{_MOST_HAN + 1}}}", word):
+        if _count_han(word) > _MOST_HAN:
             # Most Chinese words have two characters, so an even cut without 的 seldom splits one.
             word = word.replace("的", "") or word
             word = word if len(word) <= _MOST_HAN + 2 else word[:_MOST_HAN]
         word = word[:_LONGEST_DERIVED]
         joined = f"{name}-{word}" if name else word
-        han = len(re.findall(f"[{_HAN}]", joined))
+        han = _count_han(joined)
         if name and (len(joined) + han > _LONGEST_DERIVED or han > _MOST_HAN):
             break
         name = joined
