@@ -49,7 +49,7 @@ def _opening_verb(wording: Wording) -> "Match[str] | None":
     # "School is out, so pause the homework reminder"
     start = sentence.part_start(0, end)
     if start <= wording.opening or any(
-        each.start < start and not each.background for each in wording.leading
+        each.start < start and each.slots & SCHEDULING and not each.background for each in wording.leading
     ):
         return None
     verb = sentence.at("verb", sentence.skip(start, end, LEAD_INS, words), words)

@@ -101,7 +101,8 @@ class _Residue:
         times += [(each.start, each.end) for each in sentence.lengths if each.facts[0].value.days]
         for start, end in times:
             opening, close = sentence.part_start(max(start - REACH, 0), start), sentence.part_end(end)
-            if not after < opening <= start < self.job.end or sentence.before("lookback_behind", start):
+            of_the_task = sentence.before("lookback_behind", start) or sentence.at("condition", opening)
+            if of_the_task or not after < opening <= start < self.job.end:
                 continue
             others = len((self.view[opening:start] + self.view[end:close]).replace(" ", "").encode())
             describes = sentence.at("possessive", end) and not sentence.at("that_one", end)
@@ -141,7 +142,7 @@ class _Residue:
             yield found.span()
         if job.slots.isdisjoint(DATING | REPEATING):
             # With no day of its own, the job would fall on the next such time.
-            if found := sentence.find("that_day", job.start, job.end, view):
+            if found := sentence.find("that_day", job.start, job.end, sentence.said):
                 yield found.span()
             found = sentence.before("day_word_behind", used[0][0], view)
             if found and not sentence.tells_of_event(*found.span()):

@@ -60,7 +60,7 @@ def _task_after_comma(place: Place) -> bool:
 def _after_its_task(place: Place) -> Role:
     """ "Check mail at 9am and write the report at 6pm"."""
     phrase, job, sentence, pauses = place.phrase, place.job, place.sentence, place.pauses
-    task_first = sentence.task_after(job.start) < job.phrases[0].start
+    task_first = sentence.task_after(job.start) < place.since
     if task_first and not sentence.has_task(place.since, pauses[0].start()):
         place.boundary = pauses[0].start()
         return "job"

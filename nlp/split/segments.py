@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import ANCHORS, CYCLE, DATING, REPEATING, TIME, TIMING, ZONES
+from cronpro.nlp.clauses import ANCHORS, CYCLE, DATING, NAMED_DAY, REPEATING, TIME, TIMING, ZONES
 from cronpro.nlp.context import Context
 from cronpro.nlp.split.fit import completes
 from cronpro.nlp.split.phrase import Hold, Phrase
@@ -115,6 +115,7 @@ def segments_of(phrases: list[Phrase], sentence: Sentence, context: Context) -> 
     for earlier, later in pairwise(jobs):
         _inherit(earlier, later)
     _share_last_days(jobs)
+    _lend_that_day(jobs[0], phrases, sentence)
     return jobs
 
 
@@ -140,3 +141,14 @@ def _share_last_days(jobs: list[Segment]) -> None:
     if last.facts[0].slot in TIME and not any(job.slots & (DATING | REPEATING) for job in others):
         for job in others:
             job.add([fact for fact in last.facts if fact.slot not in _OWN | job.slots])
+
+
+def _lend_that_day(job: Segment, phrases: list[Phrase], sentence: Sentence) -> None:
+    """ "The toner comes on Thursday, so remind me at 11 that morning"."""
+    if job.slots & (DATING | REPEATING) or not (
+        found := sentence.find("that_day", 0, job.end, sentence.said)
+    ):
+        return
+    days = [phrase for phrase in phrases if phrase.slots & NAMED_DAY and phrase.end <= found.start()]
+    if len(days) == 1:
+        job.add([fact for fact in days[0].facts if fact.slot not in TIMING], first=True)
