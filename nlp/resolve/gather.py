@@ -44,6 +44,8 @@ def gathered(facts: Sequence[Fact], context: Context) -> DaySpec:
         _numeric(spec, said["numeric"], context)
     if spec.which == "last" and spec.every and spec.every.months:
         spec.which, spec.nth = None, (-1,)  # "Every month, last Friday"
+    if spec.every and spec.weekdays and len(spec.nth) == 1 and spec.every.days == 7 * spec.nth[0] > 7:
+        spec.nth = ()  # "Every second Saturday, fortnightly"
     if spec.festival:
         _festival(spec, "calendar" in said, context)
     if "makeup" in said and spec.weekdays == (0, 1, 2, 3, 4):

@@ -66,6 +66,9 @@ def _confined(spec: DaySpec, plan: Plan, context: Context) -> DaySpec:
     yearly = bool(spec.every and spec.every.months) or (spec.repeat and not (spec.weekdays or spec.kind))
     season = bool(spec.months) and not (yearly or spec.nth or (spec.monthdays and not spec.daily))
     unbroken = all((month - 1 or 12) in spec.months for month in spec.months[1:])
+    if season and unbroken and len(spec.months) > 2 and not spec.is_dated:
+        season, words = False, context.words(spec.extent)
+        context.assume(f'"{words}" comes round every year.', f"“{words}”每年都算。")
     run_of_days = (
         spec.daily and not (spec.every or spec.repeat or spec.habit) and (spec.monthdays or spec.festival)
     )

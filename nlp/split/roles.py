@@ -26,6 +26,8 @@ def role_of(place: Place) -> Role:
         # "At 9 start the oven, and 20 minutes later put the bread in"
         follows = any(direction > 0 for direction, _ in values(phrase.facts, "lead"))
         return role_of_second_time(place) if starts_a_task and follows else role_of_modifier(place)
+    if place.set_apart and phrase.slots <= {"every", "adverb"} and job.slots.isdisjoint(CYCLE | PACED):
+        return "schedule"  # "Sundays in August at 5pm…, every year"
     # "At 9 check the mail, and every Friday send the report"
     new_day = starts_a_task and phrase.slots & (DATING | REPEATING) and job.slots & (TIMING | {"cron"})
     if not completes(job.slots, phrase.slots) or (new_day and place.task_precedes):
@@ -50,6 +52,13 @@ def _lacking_repeat(place: Place) -> Role:
         or (phrase.slots & PACED and "window" in job.slots)
     ):
         return "schedule"
+    if (
+        phrase.chinese
+        and place.task_follows
+        and place.sentence.words["possessive"].match(place.sentence.rest, phrase.start - 1)
+    ):
+        phrase.is_settled = True
+        return "task"  # 复盘要用的每日数据
     amid = place.task_precedes and place.task_follows and not (phrase.leads or phrase.cued)
     unsure = phrase.subordinate or (amid and (phrase.weak or phrase.chinese))
     return place.asked("schedule", "task") if unsure else "schedule"

@@ -65,7 +65,7 @@ def _opening(phrases: list[Phrase], sentence: Sentence, context: Context) -> Phr
     if purpose and purpose["purpose"] and sentence.schedules:
         event.start = purpose.start()
     elif not led:
-        if event.weak and not sentence.cues:
+        if event.weak and not (sentence.cues or event.slots & REPEATING):
             return None
         words = context.words(event.extent)
         question = Text(

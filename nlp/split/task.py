@@ -96,4 +96,7 @@ def task_of(job: Segment, sentence: Sentence) -> Task:
     reminding = sentence.find("reminding", job.start, job.end)
     reminds = any(cue.reminds for cue in cues) or bool(reminding)
     alarm = any(cue.alarm for cue in cues) or bool(reminding and reminding["alarm"])
-    return Task(_joined(pieces, sentence), "remind" if reminds else "do", alarm, pieces, view)
+    plain_alarm = alarm and len(pieces) == 1 and sentence.words["waking"].fullmatch(view, *pieces[0])
+    return Task(
+        "" if plain_alarm else _joined(pieces, sentence), "remind" if reminds else "do", alarm, pieces, view
+    )
