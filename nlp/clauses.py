@@ -7,7 +7,8 @@ A clause is a few facts, each in a slot:
   offset (days from today), period (next week), delay (in 3 days), which (this, next)
 - repeats: every (a Span), daily, repeat (every Monday, Mondays), habit (Monday to Friday), frequency
 - bounds: start, until, lasting, count, except; deadline (by 5pm) and onward (after 5pm)
-- others: lead (10 minutes before), zone, vague, and marks such as bare, for words with no preposition
+- others: lead (10 minutes before), zone, vague, during (three nights), and marks such as bare,
+  for words with no preposition
 """
 
 from collections.abc import Iterable
@@ -71,6 +72,7 @@ TIMING = TIME | PACED | {"parts"}
 NAMED_DAY = frozenset(
     {"weekdays", "monthdays", "nth", "kind", "festival", "offset", "numeric", "stamp", "edge"}
 )
+FROM_TODAY = frozenset({"offset", "delay", "period", "which"})
 PERIOD = frozenset({"period", "months", "year"})
 CYCLE = frozenset({"every", "daily", "twofold"})
 DATING = NAMED_DAY | PERIOD | CYCLE | {"delay"}

@@ -112,7 +112,7 @@ def _spans(facts: Facts, node: Node) -> Facts:
         if fact.slot == "n":
             amounts.append(fact.value)
         elif fact.slot == "unit":
-            units.append(fact.value)
+            units += [fact.value] * max(len(amounts) - len(units), 1)
         elif fact.slot == "quarters" and amounts:
             amounts[-1] += Fraction(fact.value, 4)
     spans: list[Span] = []
@@ -193,7 +193,8 @@ def _rank_run(facts: Facts, node: Node) -> Facts:
 
 def _ranked(facts: Facts, node: Node) -> Facts:
     slot = "nth" if any(fact.slot in ("weekdays", "kind") for fact in facts) else "monthdays"
-    return _with(facts, {"ranks"}, node, slot, *values(facts, "ranks"))
+    ranks = values(facts, "ranks") or [(int(n),) for n in values(facts, "n")]
+    return _with(facts, {"ranks", "n"}, node, slot, *ranks)
 
 
 def _period(facts: Facts, node: Node) -> Facts:
@@ -216,7 +217,8 @@ def _count(facts: Facts, node: Node) -> Facts:
 
 
 def _counted_days(facts: Facts, node: Node) -> Facts:
-    spans = (Span("match", days=int(n)) for n in values(facts, "n"))
+    each = len(values(facts, "weekdays")[0]) if "weekend" in node.text or "周末" in node.text else 1
+    spans = (Span("match", days=int(n) * each) for n in values(facts, "n"))
     return _with(_with(facts, {"n"}, node, "lasting", *spans), set(), node, "repeat", 1)
 
 
@@ -232,7 +234,7 @@ _months = partial(_listed, "months", {"months", "ranks"}, range(1, 13))
 _RULES: dict[str, Combine] = {
     **dict.fromkeys(["clock", "marked_clock", "bare_clock", "iso_clock"], _clock),
     **dict.fromkeys(["grid_point", "grid_word"], _past),
-    **dict.fromkeys(["duration", "lone_unit", "nights"], _spans),
+    **dict.fromkeys(["duration", "lone_unit", "nights", "shared_unit", "long_lead"], _spans),
     **dict.fromkeys(["repeat", "spaced", "frequency", "interval"], _repeat),
     **dict.fromkeys(
         ["monthdays", "days_first", "between_days", "unmarked_days", "lunar_days", "first_day"],

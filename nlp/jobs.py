@@ -82,7 +82,8 @@ def _check_is_request(segment: Segment, task: Task, sentence: Sentence, context:
     start = task.pieces[0][0]
     cued = any(cue.start < start or not sentence.text[start].isascii() for cue in sentence.cues)
     opens = not any(used < start for used, _ in segment.used) or not sentence.text[start].isascii()
-    asks = sentence.at("inquiry", start) and not segment.repeats and not sentence.at("favour", 0)
+    how_to = sentence.at("how_to", start, sentence.text)
+    asks = sentence.at("inquiry", start) and (how_to or not segment.repeats) and not sentence.at("favour", 0)
     declines = any(sentence.before("negation_behind", cue.start, task.view) for cue in sentence.cues[:1])
     remarks = (
         segment.slots <= {"offset", "weekdays"}

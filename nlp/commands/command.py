@@ -34,6 +34,13 @@ def intent_of(found: "Match[str]") -> Intent:
     return cast(Intent, next(each for each in get_args(Intent) if found.groupdict().get(each) is not None))
 
 
+def _could_schedule(phrase: Phrase, sentence: Sentence) -> bool:
+    on_a_date = (
+        phrase.hold is Hold.FREE and "monthdays" in phrase.slots and sentence.at("introducer", phrase.start)
+    )
+    return bool((phrase.is_clear or on_a_date) and phrase.slots & ANCHORS - {"vague"})
+
+
 class Wording:
     """`words` is the sentence with its times blank. It runs from `start` to `end` without its filler, and
     its first word is at `opening`. `free` phrases could be a schedule; `leading` ones come before the words.
@@ -49,7 +56,7 @@ class Wording:
         self.words = words[: self.end].ljust(len(words))
         self.start = sentence.skip(0, len(words), LEAD_INS, sentence.said)
         self.opening = sentence.skip(self.start, len(words), LEAD_INS, self.words)
-        self.free = [each for each in phrases if each.is_clear and each.slots & ANCHORS - {"vague"}]
+        self.free = [each for each in phrases if _could_schedule(each, sentence)]
         self.leading = [
             each for each in self.free if each.start <= self.opening or (each.chinese and each.leads)
         ]

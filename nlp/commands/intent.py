@@ -7,13 +7,13 @@ of their own. "Stop the dev server every night" has a schedule, and acts on a se
 from typing import TYPE_CHECKING
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import BOUNDS, REPEATING, slots_of
+from cronpro.nlp.clauses import BOUNDS, DATING, REPEATING, slots_of
 from cronpro.nlp.commands.command import LEAD_INS, SCHEDULING, Command, NamesJob, Wording, intent_of
 from cronpro.nlp.commands.moves import move_in, new_timing
 from cronpro.nlp.commands.queries import query_in
 from cronpro.nlp.context import Context
 from cronpro.nlp.reading import Intent
-from cronpro.nlp.split.phrase import Phrase
+from cronpro.nlp.split.phrase import Hold, Phrase
 from cronpro.nlp.split.sentence import Sentence
 
 if TYPE_CHECKING:
@@ -31,12 +31,21 @@ def command_in(
     wording = Wording(phrases, sentence, names_job)
     verb, closing = _opening_verb(wording), _closing_verb(wording)
     command = None
+    if not verb and wording.find("asking") and (command := query_in(wording)):
+        return command
     if not _asks_for_a_reminder(wording, verb, closing):
         command = _leaving_out(wording) or move_in(wording, verb)
         if not command and closing and (not verb or verb["run"] or verb["reschedule"]):
             command = _acting(wording, closing, context, closes=True)
         elif not command and verb and not verb["reschedule"]:
             command = _acting(wording, verb, context, closes=False)
+    if command and (more := wording.find("another_request", sentence.said)):
+        words = context.words((more.start(), wording.end))
+        question = Text(
+            f'Please say one thing at a time. "{words.lstrip(", ")}" is a request of its own.',
+            f"请一次只说一件事。“{words.lstrip('，。；')}”是另一个请求。",
+        )
+        context.ask("two_requests", question, (more.start(), wording.end))
     return command or query_in(wording) or _doing_now(wording)
 
 
@@ -74,6 +83,15 @@ def _asks_for_a_reminder(wording: Wording, verb: "Match[str] | None", closing: "
     timed_close = closing and wording.free
     cues = (cue for cue in wording.sentence.cues if cue.of_me or (timed_close and cue.start <= wording.start))
     cue = next(cues, None)
+    if (
+        cue
+        and verb
+        and not verb["whole"]
+        and cue.start > verb.end()
+        and wording.sentence.find("separator", verb.end(), cue.start)
+    ):
+        # "Cancel the trial, remind me on the 5th"
+        return not wording.find("another_request", wording.sentence.said)
     if cue is None or any(found and found.start() <= cue.start for found in (verb, closing)):
         return False
     # 每天提醒我喝水那个取消掉
@@ -97,7 +115,7 @@ def _leaving_out(wording: Wording) -> Command | None:
 
 def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: bool) -> Command | None:
     """Pause, resume, cancel, skip and run."""
-    command, free = wording.command(_nuanced(wording, verb), verb), wording.free
+    command, free, sentence = wording.command(_nuanced(wording, verb), verb), wording.free, wording.sentence
     noun = wording.find("job_noun", command.words)
     of_a_job = (noun and noun["sure"]) or (closes and wording.find("pointing"))
     if command.intent == "run":
@@ -105,6 +123,15 @@ def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: b
         named = now or (noun and not (verb["loose"] and of_a_job)) or verb["sure"]
         return command if not free and (named or wording.names_job(command)) else None
     scheduled = any(phrase.slots & SCHEDULING for phrase in wording.leading)
+    # 每周五交周报，下周五放假就不用了
+    excepts = (
+        scheduled
+        and closes
+        and not of_a_job
+        and wording.phrases[-1].start > sentence.part_end(wording.leading[0].end)
+    )
+    if excepts and wording.phrases[-1].slots & (DATING | BOUNDS):
+        return None
     if verb["whole"] and not (scheduled and verb[0].isascii()):
         return command
     skips_one = command.intent == "skip" and not any(phrase.slots & REPEATING for phrase in free)
@@ -119,7 +146,9 @@ def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: b
         names_nothing = (
             wording.sentence.skip(0, wording.end, ("filler", "generic"), command.words) == wording.end
         )
-        return command if verb["sure"] or names_nothing or wording.names_job(command) else None
+        # "Stop the hourly check"
+        paced = any("adverb" in phrase.slots for phrase in wording.phrases)
+        return command if verb["sure"] or names_nothing or paced or wording.names_job(command) else None
     if command.intent == "cancel":
         unsure = bool(wording.find("event_noun"))
     else:
@@ -140,7 +169,11 @@ def _nuanced(wording: Wording, verb: "Match[str]") -> Intent:
     if intent != "cancel":
         return intent
     slots = slots_of(fact for phrase in wording.phrases for fact in phrase.facts)
-    if slots & (BOUNDS - {"except"}) or (verb[0].isascii() and wording.find("for_a_time", said)):
+    if (
+        slots & (BOUNDS - {"except"})
+        or (wording.sentence.lengths and verb[0].endswith("停"))
+        or (verb[0].isascii() and wording.find("for_a_time", said))
+    ):
         return "pause"
     declines = verb["whole"] and verb.groupdict().get("lasting") is None
     once = (declines and slots & _ONE_DAY and slots.isdisjoint(REPEATING)) or wording.find("this_once", said)
@@ -149,7 +182,11 @@ def _nuanced(wording: Wording, verb: "Match[str]") -> Intent:
 
 def _doing_now(wording: Wording) -> Command | None:
     """A stored job's own task, asked for at once: "check the inbox now"."""
-    if wording.phrases or wording.sentence.cues or not wording.find("at_once"):
+    if (
+        any(each.hold is not Hold.BOUND for each in wording.phrases)
+        or wording.sentence.cues
+        or not wording.find("at_once")
+    ):
         return None
     command = wording.command("run")
     return command if wording.names_job(command) else None

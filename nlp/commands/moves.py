@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from cronpro.nlp.clauses import ANCHORS, REPEATING, TIMING, Fact, first, values
-from cronpro.nlp.commands.command import Command, Wording
+from cronpro.nlp.commands.command import SCHEDULING, Command, Wording
 from cronpro.nlp.split.phrase import Hold, Phrase
 
 if TYPE_CHECKING:
@@ -32,12 +32,14 @@ def move_in(wording: Wording, verb: "Match[str] | None") -> Command | None:
             if _has_own_schedule(wording, *timing)
             else wording.command("reschedule", verb, marker, timing=phrase)
         )
-    if wording.leading:
+    if any(each.slots & SCHEDULING for each in wording.leading):
         return None
     last = wording.phrases[-1] if wording.phrases else None
     shift = last if last and "lead" in last.slots and last.slots.isdisjoint(ANCHORS) else None
     if shift and shift.chinese and _closes(wording, shift):
         return wording.command("reschedule", timing=shift)
+    if wording.leading:
+        return None
     instead = "instead" in wording.words
     noun = wording.find("job_noun") if verb or instead else None
     of_a_job = bool(noun and noun["sure"])
@@ -72,8 +74,20 @@ def _has_own_schedule(wording: Wording, timing: Phrase, marker: "Match[str]") ->
 def _closes(wording: Wording, shift: Phrase) -> bool:
     """日报推迟半小时"""
     sentence = wording.sentence
-    followed = sentence.has_task(shift.end, wording.end) or sentence.cues_in(shift.start - 3, wording.end)
-    return not followed and sentence.has_task(0, shift.start)
+    followed = sentence.has_task(shift.end, wording.end) or any(
+        cue.of_me or cue.start >= shift.end for cue in sentence.cues_in(shift.start - 3, wording.end)
+    )
+    return (
+        not followed
+        and sentence.has_task(
+            0,
+            shift.start,
+        )
+    ) or bool(
+        not followed
+        and sentence.find("reminder_noun", 0, shift.start, sentence.said)
+        and not any(cue.of_me for cue in sentence.cues)
+    )
 
 
 def _from_and_to(phrase: Phrase) -> tuple[list[Fact], list[Fact]] | None:

@@ -7,7 +7,14 @@ from cronpro.nlp.commands.command import SCHEDULING, Command, Wording, intent_of
 def query_in(wording: Wording) -> Command | None:
     sentence = wording.sentence
     # "Show me my tasks every morning" and "give me a reminder at 9" are jobs.
-    if any(each.slots & REPEATING or (each.leads and each.slots & SCHEDULING) for each in wording.free):
+    of_a_reminder = (
+        wording.find("asking")
+        and wording.find("reminder_noun")
+        and not any(cue.of_me for cue in sentence.cues)
+    )
+    if not of_a_reminder and any(
+        each.slots & REPEATING or (each.leads and each.slots & SCHEDULING) for each in wording.free
+    ):
         return None
     readings = [sentence.at("query", wording.start, text) for text in (sentence.text, wording.words)]
     found = max(filter(None, readings), key=lambda each: bool(each["sure"]), default=None)

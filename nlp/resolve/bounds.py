@@ -32,6 +32,8 @@ def point_of(fact: Fact, since: date, context: Context, *, closing: bool, settin
     spec = gathered(said, context)
     if spec.repeat or (spec.habit and not spec.nth and not spec.is_dated and not spec.which):
         refuse_unsupported(fact.extent, context)
+    if len(spec.monthdays) > 1:
+        refuse_unsupported(fact.extent, context)
     if spec.delay and not (spec.delay.days or spec.delay.months):
         dates.check_length(spec.delay, fact.extent, context)
         stamp = context.stamp + spec.delay.seconds

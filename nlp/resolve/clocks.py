@@ -31,6 +31,7 @@ _ROUTINES = {
     "noon": range(10, 15),
     "afternoon": range(12, 19),
     "evening": range(15, 23),
+    "errand": range(13, 19),
     "bed": range(19, 28),
 }
 
@@ -112,11 +113,11 @@ def _following(clock: Clock, previous: int) -> int:
 def _unaided(said: Said, setting: Setting, context: Context) -> int:
     clock, early = said.clock, _twelve_hour(said.clock)
     readings = (early, early + NOON, early + DAY)
+    usual = [reading for reading in readings if reading // HOUR in _ROUTINES.get(setting.routine or "", ())]
     if setting.previous is not None and _following(clock, setting.previous) < DAY:
-        return _following(clock, setting.previous)
-    for reading in readings:
-        if reading // HOUR in _ROUTINES.get(setting.routine or "", ()):
-            return reading
+        return max([_following(clock, setting.previous), *usual[:1]])
+    if usual:
+        return usual[0]
     if setting.nearby is not None:
         nearby = setting.nearby
         closest = min(readings, key=lambda reading: abs(reading - nearby))

@@ -38,6 +38,14 @@ def gathered(facts: Sequence[Fact], context: Context) -> DaySpec:
         _twofold(spec, said["twofold"], context)
     if spec.year is not None and spec.year < 100:
         spec.year += 2000
+    if (
+        spec.offset == 0
+        and (spec.period or spec.every)
+        and not (spec.weekdays or spec.monthdays or spec.kind or spec.daily)
+    ):
+        _same_day(spec, context.today)
+    if "minguo" in said:
+        spec.year = int(said["minguo"].value) + 1911
     if "stamp" in said:
         _stamped(spec, said["stamp"], context)
     if "numeric" in said:
@@ -66,6 +74,16 @@ def gathered(facts: Sequence[Fact], context: Context) -> DaySpec:
     elif "unmarked" in said and spec.months and not spec.lunar:
         context.assume("The date is Gregorian, not lunar.", "日期按公历算；若是农历请说明。")
     return spec
+
+
+def _same_day(spec: DaySpec, today: date) -> None:
+    """下个月的今天: the day that today is, in another week, month or year."""
+    unit = spec.period[0] if spec.period else spec.every and spec.every.unit
+    if unit == "week":
+        spec.offset, spec.weekdays = None, (today.weekday(),)
+    elif unit in ("month", "year"):
+        spec.offset, spec.monthdays = None, (today.day,)
+        spec.months = (today.month,) if unit == "year" else ()
 
 
 def _twofold(spec: DaySpec, fact: Fact, context: Context) -> None:
@@ -155,6 +173,8 @@ def _festival(spec: DaySpec, names_country: bool, context: Context) -> None:
     """Some names mean different days in different places."""
     words = context.words(spec.extent)
     question = Text(f'Which day is "{words}"?', f"“{words}”是哪一天？")
+    if spec.nth or (spec.monthdays and not spec.months):
+        context.ask("which_day", question, spec.extent)  # The last day of the break
     if spec.festival == "little_year":
         choices = [
             (Text("lunar 12/23", "腊月廿三（北方）"), "north"),

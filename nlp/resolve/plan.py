@@ -51,7 +51,13 @@ def is_repeat(spec: DaySpec, term: Term, plan: Plan, context: Context) -> bool:
         return True
     whole_weekend = spec.weekdays == (5, 6) or (len(spec.weekdays) == 2 and bool(slots_of(term) & PACED))
     timed = bool(slots_of(term) & {"clock", "interval", "past"})
-    if len(spec.months) > 2 or (not spec.monthdays and (len(spec.weekdays) > 2 or (whole_weekend and timed))):
+    # "Tues & Thurs 8:30" is how a timetable is written.
+    timetable = (
+        len(spec.weekdays) == 2 and words.isascii() and "day" not in words.lower() and not spec.weekend
+    )
+    if len(spec.months) > 2 or (
+        not spec.monthdays and (len(spec.weekdays) > 2 or ((whole_weekend or timetable) and timed))
+    ):
         context.assume(f'"{words}" is taken to repeat.', f"“{words}”按重复理解。")
         return True
     if first(term, "anyweek") or (len(spec.weekdays) == 2 and not (spec.monthdays or spec.weekend)):
@@ -88,12 +94,13 @@ def _confined(spec: DaySpec, plan: Plan, context: Context) -> DaySpec:
     rest = replace(spec, year=None, period=None, offset=None, delay=None, which=None)
     if whole is spec:
         one_day = stretch[0] == stretch[1]
+        gaps = len(spec.monthdays) > 1 and (stretch[1] - stretch[0]).days >= len(spec.monthdays)
         return replace(
             rest,
             months=(),
             festival=None,
             lunar=False,
-            monthdays=(),
+            monthdays=spec.monthdays if gaps else (),
             nth=(),
             daily=True,
             weekdays=() if one_day else spec.weekdays,

@@ -23,6 +23,8 @@ from cronpro.nlp.clauses import (
     values,
 )
 from cronpro.nlp.context import Context
+from cronpro.nlp.resolve.clocks import stated
+from cronpro.nlp.resolve.continuing import with_first_time, with_other_times
 from cronpro.nlp.resolve.repeats import refuse_unsupported
 
 _HOURS = TIME | {"parts"}
@@ -30,10 +32,17 @@ _HOURS = TIME | {"parts"}
 
 def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
     now = Clock(context.now.hour, context.now.minute, exact=True)
+    if first(facts, "sametime") and first(facts, "period") and slots_of(facts).isdisjoint(NAMED_DAY):
+        facts = [*facts, Fact("offset", 0, *extent_of(facts))]  # "This time next week"
     facts = _in_24_hours(
         [each._replace(slot="clock", value=now) if each.slot == "sametime" else each for each in facts]
     )
+    facts = with_other_times(with_first_time(_at_night(facts)))
     slots = slots_of(facts)
+    if slots >= {"start", "until", "every", "daily"} and any(
+        span.months == 12 for span in values(facts, "every")
+    ):
+        refuse_unsupported(extent_of(facts), context)  # The same dates in every year
     facts = _date_before_repeat([each for fact in facts for each in _open_end(fact, slots, context)], context)
     if "interval" in slots and len(values(facts, "clock")) > 1:
         facts = _at_stated_times(facts, context)
@@ -43,6 +52,25 @@ def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
         facts = _implied_days(_given_back(facts if slots & ANCHORS else list(map(_from_now, facts))), context)
     _check_said_once(facts, context)
     return facts
+
+
+def _at_night(facts: list[Fact]) -> list[Fact]:
+    """ "For 3 nights at 10": the nights say which ten, and stand for a time if there is none."""
+    hint = first(facts, "during") or first(facts, "eve")
+    if not hint or first(facts, "parts"):
+        return facts
+    if not first(facts, "clock"):
+        return (
+            facts
+            if hint.slot == "eve" or slots_of(facts) & TIMING
+            else [*facts, Fact("parts", (hint.value,), *hint.extent)]
+        )
+    return [
+        fact._replace(value=fact.value._replace(parts=(hint.value,)))
+        if fact.slot == "clock" and stated(fact.value) is None
+        else fact
+        for fact in facts
+    ]
 
 
 def _from_now(fact: Fact) -> Fact:
@@ -58,7 +86,7 @@ def _check_said_once(facts: list[Fact], context: Context) -> None:
     seen = set()
     for fact in facts:
         # Two delays are two times, unless one clause gave both.
-        key = (fact.slot, fact.extent) if fact.slot == "delay" else fact.slot
+        key = (fact.slot, fact.extent, fact.value) if fact.slot == "delay" else fact.slot
         if key in seen:
             words = context.words(fact.extent)
             question = Text(f'How does "{words}" fit with the rest?', f"“{words}”和前面的说法哪个为准？")

@@ -107,7 +107,7 @@ def days_of(spec: DaySpec, start: date, is_ahead: Callable[[date], bool], contex
         by_quarter = (
             spec.every is not None
             and spec.every.months == 3
-            and (len(spec.months) > 1 or spec.per == "quarter")
+            and (len(spec.months) > 1 or (spec.per == "quarter" and bool(spec.nth)))
         )
         if every > 1 and not by_quarter:
             ahead = filter(is_ahead, days.matching(spec.pattern(), start - days.ONE_DAY, days.horizon(start)))

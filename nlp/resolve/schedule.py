@@ -99,6 +99,7 @@ def _ask_what_is_vague(facts: Sequence[Fact], context: Context) -> None:
             words = context.words(vague.extent)
             questions = {
                 "often": Text(f'How often is "{words}"?', f"“{words}”是多久一次？"),
+                "zone": Text(f'Which time zone is "{words}"?', f"“{words}”是哪个时区？"),
                 "time": Text(f'What time is "{words}"?', f"“{words}”是几点？"),
             }
             question = questions.get(

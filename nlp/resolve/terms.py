@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from cronpro.nlp.clauses import CYCLE, DATING, NAMED_DAY, TIME, TIMING, Fact, slots_of
+from cronpro.nlp.clauses import CYCLE, DATING, NAMED_DAY, TIME, TIMING, Fact, slots_of, values
 
 Term = list[Fact]
 
@@ -102,6 +102,16 @@ def paired(facts: Sequence[Fact]) -> list[Term]:
     return joined
 
 
+def _is_that_night(term: Term, later: list[Term]) -> bool:
+    """ "Tonight and tomorrow night at 9"."""
+    if values(term, "parts") != [("night",)] or not later or not (clocks := values(later[0], "clock")):
+        return False
+    at_night = values(later[0], "parts") == [("night",)] or (
+        clocks[0].half == "pm" and 6 <= clocks[0].hour < 12
+    )
+    return bool(at_night and not clocks[0].parts)
+
+
 def _share_times(terms: list[Term]) -> None:
     said = [slots_of(term) for term in terms]
     for index, term in enumerate(terms):
@@ -109,6 +119,8 @@ def _share_times(terms: list[Term]) -> None:
         others = [*later, *range(index - 1, -1, -1), *range(index + 1, len(terms))]
         if not said[index] & (TIMING | {"cron", "delay"}):
             wanted = TIMING
+        elif said[index] & TIMING == {"parts"} and _is_that_night(term, [terms[n] for n in later]):
+            wanted = frozenset({"clock"})
         elif said[index] & {"window", "business"} and "interval" not in said[index]:
             wanted = frozenset({"interval", "past"})
         else:

@@ -42,7 +42,9 @@ def _named(fact: Fact, context: Context) -> str:
         return context.choose("which_zone", question, choices, fact.extent)
     if fact.slot == "zone":
         return name
-    if name[0] in "东西":
+    if name == "aoe":
+        name = "UTC-12"
+    elif name[0] in "东西":
         name = f"UTC{'+' if name[0] == '东' else '-'}{value_of(name[1:])}"
     try:
         return zones.find(name)

@@ -73,7 +73,7 @@ def clashes(have: Slots, more: Slots, *, largest_first: bool) -> bool:
         and not largest_first
     ):
         return True
-    if largest_first and have & TIME and more.isdisjoint(REPEATING):
+    if largest_first and have & TIME and more.isdisjoint(_RECURS if have & DATING else REPEATING):
         return True
     if have.isdisjoint(TIMING) or _days_complete(have, more):
         return False

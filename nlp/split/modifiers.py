@@ -15,7 +15,7 @@ from cronpro.nlp.clauses import (
     slots_of,
     values,
 )
-from cronpro.nlp.split.phrase import Hold
+from cronpro.nlp.split.phrase import Hold, word_follows
 from cronpro.nlp.split.place import Place, Role
 
 
@@ -27,7 +27,16 @@ def role_of_modifier(place: Place) -> Role:
     if phrase.slots.isdisjoint(BOUNDS | OPEN_ENDS):
         # "…, Tokyo time", but not "convert it to UTC"
         named = phrase.slots.isdisjoint(ZONES) or place.sentence.before("zone_word_behind", phrase.end)
+        if not named and word_follows(place.sentence, phrase.end):
+            return "task"  # "PT appointment"
         return "schedule" if detached or (phrase.hold is Hold.FREE and (phrase.cued or named)) else "task"
+    if _bounds_the_task(place):
+        phrase.is_settled = True
+        return "task"
+    if phrase.slots & OPEN_ENDS and place.sentence.at("quiet", phrase.end, place.sentence.said):
+        words = place.context.words(phrase.extent)
+        question = Text(f'From when to when should it not fire, "{words}"?', f"“{words}”是几点到几点不执行？")
+        place.context.ask("which_hours", question, phrase.extent)
     if job.slots.isdisjoint(TIMING) and any(first(said, "clock") for said in values(phrase.facts, "start")):
         return "schedule"
     deadline = any(fact.slot in OPEN_ENDS and slots_of(fact.value) & DATING for fact in phrase.facts)
@@ -43,12 +52,28 @@ def role_of_modifier(place: Place) -> Role:
     return _bound(place) if job.repeats else "task"
 
 
+def _bounds_the_task(place: Place) -> bool:
+    """ "How many days until Christmas", 提醒我月底前报销, 连续3次失败就通知我."""
+    phrase, job, sentence = place.phrase, place.job, place.sentence
+    if "until" in phrase.slots and sentence.before("countdown_behind", phrase.start, sentence.rest):
+        return True
+    if not (phrase.chinese and place.comes_later):
+        return False
+    one_day = job.slots & DATING and not job.repeats
+    if not place.task_follows:
+        return bool(one_day and sentence.text.endswith(("截止", "结束", "起"), 0, phrase.end))
+    if phrase.slots & {"count", "lasting"}:
+        return bool(sentence.find("consequence", phrase.end, place.part_end, sentence.said))
+    after_cue = sentence.cues_in(place.since, phrase.start) and not place.pauses
+    return bool((after_cue and "deadline" in phrase.slots) or (one_day and "start" in phrase.slots))
+
+
 def _lead(place: Place, detached: bool) -> Role:
     phrase = place.phrase
     # 8点提醒我提前半小时出门: after the cue, it tells how to do the task.
     if phrase.chinese and place.task_follows and not place.sentence.cues_in(phrase.end, phrase.end + 4):
         return place.asked("schedule", "task") if phrase.leads and not phrase.cued else "task"
-    if phrase.cued or detached:
+    if phrase.cued or detached or place.sentence.before("warning_behind", phrase.end):
         return "schedule"
     return place.asked("schedule", "task") if phrase.leads or _is_afterthought(place) else "task"
 
@@ -100,7 +125,8 @@ def _lasting(place: Place, span: Span) -> Role:
     """ "For 20 minutes" ends a job that fires more often. Else it is how long the task takes."""
     phrase, job = place.phrase, place.job
     cycles = [*map(_seconds, values(job.facts, "interval") + values(job.facts, "every"))]
-    cycles.append(HOUR if "past" in job.slots else 3 * DAY if "weekdays" in job.slots else DAY)
+    weekly = [7 * DAY if len(days) == 1 else 3 * DAY for days in values(job.facts, "weekdays")]
+    cycles.append(HOUR if "past" in job.slots else min(weekly, default=DAY))
     could_repeat = job.repeats or job.slots.isdisjoint(DATING)
     if not could_repeat or _seconds(span) <= cycles[0]:
         return "task"

@@ -57,6 +57,8 @@ class Phrase:
     cued: bool = False
     subordinate: bool = False
     background: bool = False  # It tells of an event: "my flight is at 6".
+    embedded: bool = False  # It follows a second verb: "call them to move the visit on Friday".
+    recalled: bool = False  # It tells what has happened: "I parked at 10".
     is_settled: bool = False  # The user has said what it is.
 
     @property
@@ -69,7 +71,9 @@ class Phrase:
 
     @property
     def is_past(self) -> bool:
-        return "ago" in self.slots or any(offset < 0 for offset in values(self.facts, "offset"))
+        return (
+            self.recalled or "ago" in self.slots or any(offset < 0 for offset in values(self.facts, "offset"))
+        )
 
 
 def slots_in(run: Run) -> Slots:
@@ -89,10 +93,10 @@ def is_weak(clause: Clause, sentence: Sentence) -> bool:
     is_a_name = sentence.original[clause.start : clause.end].split()[-1].istitle()
     if slots & _NEVER_SURE or (sentence.words["homonym"].fullmatch(words) and not is_a_name):
         return True
-    if slots & _ALWAYS_SURE or "weekdays" in slots or slots >= {"months", "monthdays"}:
+    if slots & _ALWAYS_SURE or "weekdays" in slots or ("monthdays" in slots and slots & {"months", "period"}):
         return False
     if sentence.at("introducer", clause.start):
-        return slots <= {"year", "monthdays"}
+        return slots <= {"year", "monthdays"} or (slots == {"count"} and words.isalpha())
     return bool(slots & (DATING | {"parts", "vague", "count"}))
 
 
@@ -104,6 +108,30 @@ def word_follows(sentence: Sentence, position: int) -> bool:
     return not sentence.at("function_word", position, sentence.rest)
 
 
+def are_parallel(earlier: Phrase, later: Phrase, sentence: Sentence) -> bool:
+    """Whether each closes a task of its own: "pay rent on the 1st and the card on the 15th"."""
+    alike = any(earlier.slots & kind and later.slots & kind for kind in (DATING | REPEATING, TIME))
+    if (
+        not alike
+        or later.subordinate
+        or sentence.task_start > earlier.start
+        or max(earlier.hold, later.hold) != Hold.FREE
+    ):
+        return False
+    if any(
+        each.weak and "adverb" not in each.slots and not sentence.at("introducer", each.start)
+        for each in (earlier, later)
+    ):
+        return False
+    pause = sentence.at("separator", earlier.end, sentence.rest)
+    return bool(
+        pause
+        and sentence.has_task(pause.end(), later.start)
+        and not sentence.has_task(later.end, sentence.part_end(later.end))
+        and not (earlier.background or later.background)
+    )
+
+
 def phrase_of(run: Run, hold: Hold, sentence: Sentence) -> Phrase:
     facts = list(run[0].facts)
     for earlier, clause in pairwise(run):
@@ -111,7 +139,7 @@ def phrase_of(run: Run, hold: Hold, sentence: Sentence) -> Phrase:
             facts.append(Fact("and", 1, earlier.end, clause.start))
         elif (
             "lead" in clause.slots
-            and earlier.slots & TIME
+            and earlier.slots & (TIME | {"delay"})
             and sentence.find("conjunction", earlier.end, clause.start)
         ):
             facts.append(Fact("also", 1, clause.start, clause.end))  # "At 3pm, and 10 minutes before"

@@ -5,6 +5,7 @@ from itertools import pairwise
 from cronpro.nlp.clauses import (
     ANCHORS,
     DATING,
+    FROM_TODAY,
     MODIFIERS,
     NAMED_DAY,
     PACED,
@@ -141,6 +142,13 @@ def _bound_head(run: Run, points: list[int], sentence: Sentence) -> int:
         return len(run)
     if sentence.task_start < opening.start and _is_one_cycle(opening, run[1:]):
         return 1
+    bare_range = opening.slots >= {"start", "until"} and not sentence.at("introducer", opening.start)
+    if (
+        bare_range
+        and not sentence.is_chinese(opening)
+        and sentence.before("preposition_behind", opening.start, sentence.uncued)
+    ):
+        return 1  # "Prices for 20 to 27 December"
     if opening.slots & MODIFIERS or (
         sentence.at("introducer", opening.start) and not sentence.is_chinese(opening)
     ):
@@ -150,7 +158,13 @@ def _bound_head(run: Run, points: list[int], sentence: Sentence) -> int:
         return 0
     head = _held(run, points, bool(determiner), sentence)
     # "All the Fridays at 4" describes no noun.
-    describes = head == len(run) or head in points or not determiner or determiner[0] not in ("the", "a")
+    describes = (
+        head == len(run)
+        or head in points
+        or "adverb" in opening.slots
+        or not determiner
+        or determiner[0] not in ("the", "a")
+    )
     return head if describes else 0
 
 
@@ -215,6 +229,14 @@ def _between_tasks(run: Run, sentence: Sentence) -> int:
     return 0
 
 
+def _may_be_recalled(phrase: Phrase) -> bool:
+    return (
+        not phrase.cued
+        and phrase.slots.isdisjoint(REPEATING | MODIFIERS | FROM_TODAY - {"offset"})
+        and max(values(phrase.facts, "offset"), default=0) <= 0
+    )
+
+
 def phrases_in(sentence: Sentence) -> list[Phrase]:
     runs = _runs(sentence)
     starts = [*(run[0].start for run in runs[1:]), len(sentence.rest)]
@@ -241,5 +263,8 @@ def phrases_in(sentence: Sentence) -> list[Phrase]:
         start = sentence.part_start(max(since, phrase.start - 3 * REACH), phrase.start)
         phrase.subordinate = bool(sentence.find("subordinator", start, phrase.start))
         phrase.background = sentence.tells_of_event(*phrase.extent)
+        phrase.embedded = bool(sentence.find("embedder", max(start, sentence.task_start + 1), phrase.start))
+        if sentence.before("recalled_behind", phrase.start, sentence.rest) and _may_be_recalled(phrase):
+            phrase.recalled, phrase.hold = True, Hold.BOUND
         since = since if phrase.subordinate or phrase.hold is Hold.BOUND else phrase.end
     return phrases

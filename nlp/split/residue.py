@@ -3,9 +3,11 @@
 It looks for such words afresh, so a phrasing that the grammar lacks ends in a question and not in a guess.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from cronpro.core import zones
 from cronpro.core.errors import Text
 from cronpro.nlp.clauses import (
     ANCHORS,
@@ -26,6 +28,7 @@ from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import CUE, REACH, Sentence, blanked
 from cronpro.nlp.split.task import Task
 
+_CITY = re.compile(r" \(?((?:New |Los |San |Hong )?[A-Z][a-z]{3,})\b(?!')")
 _LISTED = frozenset({"clock", "weekdays", "monthdays", "months"})
 # A remark this short, less its time, is about that time: with a word such as "stop", and without.
 _REMARK_BYTES, _BARE_REMARK_BYTES = 32, 9
@@ -69,10 +72,21 @@ class _Residue:
         yield from self._near_twins()
         yield from self._afterthoughts()
         yield from self._fragments()
+        yield from self._counted_from_event()
         if not self.timed:
             for rule in ("event_time", "stray_time"):
                 if found := self.sentence.find(rule, self.job.start, self.job.end, self.view):
                     yield found.span()
+
+    def _counted_from_event(self) -> Iterator[Extent]:
+        """A length that runs from something with no known time: "30 minutes after dinner"."""
+        job, sentence = self.job, self.sentence
+        if "lead" in job.slots:
+            yield from (each.extent for each in self.unused if each.recalled)
+        for phrase in job.phrases if job.slots.isdisjoint(ANCHORS - {"delay"}) else ():
+            found = sentence.find("from_event", max(phrase.start - 8, 0), phrase.end + 8, sentence.uncued)
+            if found and found.start() <= phrase.end and found.end() >= phrase.start:
+                yield min(found.start(), phrase.start), self._to_pause(*phrase.extent)[1]
 
     def _near_twins(self) -> Iterator[Extent]:
         """Two of a kind, one used and one not, with one small word between: most likely a list."""
@@ -175,6 +189,9 @@ class _Residue:
                 yield self._to_pause(*found.span())
             elif not sentence.original[found.start()].islower():
                 yield found.span()
+        city = _CITY.match(sentence.original, phrase.end) if phrase.facts[-1].slot == "clock" else None
+        if city and view[city.start(1)] != " " and zones.of_city(city[1].lower()):
+            yield city.span(1)
         # "Except Sundays and when I am away"
         found = sentence.at("conjunction", phrase.end, view) if phrase.facts[-1].slot == "except" else None
         if found and found[0] != ";" and not view[found.end() : found.end() + 2].lstrip().startswith(CUE):

@@ -5,10 +5,11 @@ task. One that says again what the job has is another time, another job, or part
 sentence gives no sign of which, the reader asks.
 """
 
-from cronpro.nlp.clauses import ANCHORS, CYCLE, DATING, NAMED_DAY, PACED, REPEATING, TIMING, values
+from cronpro.nlp.clauses import ANCHORS, CYCLE, DATING, NAMED_DAY, PACED, REPEATING, TIME, TIMING, values
+from cronpro.nlp.split.events import retimes_event
 from cronpro.nlp.split.fit import completes
 from cronpro.nlp.split.modifiers import role_of_modifier
-from cronpro.nlp.split.phrase import Hold
+from cronpro.nlp.split.phrase import Hold, are_parallel
 from cronpro.nlp.split.place import Place, Role
 from cronpro.nlp.split.second_time import role_of_second_time
 
@@ -21,6 +22,11 @@ def role_of(place: Place) -> Role:
     later_on = phrase.slots <= {"lead", "delay"} and place.comes_later and not place.task_follows
     if later_on and sentence.find("again", place.since, place.part_end, sentence.text):
         return "again"
+    if retimes_event(place):
+        return "instead"
+    if place.comes_later and are_parallel(job.phrases[-1], phrase, sentence):
+        place.boundary = place.pauses[0].start() if place.pauses else phrase.start
+        return "job"
     starts_a_task = place.comes_later and phrase.leads and place.task_follows
     if phrase.slots.isdisjoint(ANCHORS):
         # "At 9 start the oven, and 20 minutes later put the bread in"
@@ -30,17 +36,42 @@ def role_of(place: Place) -> Role:
         return "schedule"  # "Sundays in August at 5pm…, every year"
     # "At 9 check the mail, and every Friday send the report"
     new_day = starts_a_task and phrase.slots & (DATING | REPEATING) and job.slots & (TIMING | {"cron"})
-    if not completes(job.slots, phrase.slots) or (new_day and place.task_precedes):
+    # 下午去学校，4点放学
+    new_time = (
+        starts_a_task and phrase.chinese and phrase.slots & TIME and "parts" in job.slots and not phrase.cued
+    )
+    if not completes(job.slots, phrase.slots) or ((new_day or new_time) and place.task_precedes):
         return role_of_second_time(place)
     if phrase.weak and "parts" in phrase.slots and not (phrase.leads or phrase.cued or phrase.chinese):
         return "task"
+    if "firm" in phrase.slots and phrase.cued:
+        return "schedule"
     if place.set_apart or (phrase.is_clear and not place.comes_later):
         return "schedule"
     if phrase.is_past or (phrase.weak and (phrase.hold is Hold.LOOSE or "vague" in phrase.slots)):
         return "task"
+    if place.comes_later and not job.repeats and not phrase.cued and (role := _said_of_another(place)):
+        return role
     if phrase.slots & REPEATING:
         return _lacking_repeat(place)
     return _lacking_day(place) if phrase.slots & DATING else _lacking_time(place)
+
+
+def _said_of_another(place: Place) -> Role | None:
+    """A time that a one-off lacks, but that stands in an aside or a purpose: "…, they close at 6pm"."""
+    phrase, job = place.phrase, place.job
+    aside = phrase.background and place.pauses and not any(each.background for each in job.phrases)
+    if not (aside or phrase.embedded):
+        return None
+    if (aside and phrase.slots.isdisjoint(TIME)) or ("offset" in job.slots and phrase.slots & REPEATING):
+        phrase.is_settled = True
+        return "task"
+    return (
+        "task"
+        if phrase.weak
+        or (phrase.subordinate and phrase.slots & DATING and phrase.slots.isdisjoint(REPEATING))
+        else place.asked("task", "schedule")
+    )
 
 
 def _lacking_repeat(place: Place) -> Role:

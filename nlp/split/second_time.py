@@ -1,17 +1,21 @@
 """The role of a phrase that says again what the job already has: another time, another job, or the task's."""
 
 from cronpro.nlp.clauses import CYCLE, DATING, REPEATING, TIME, TIMING, values
+from cronpro.nlp.split.events import reminds_of_event
 from cronpro.nlp.split.phrase import Hold
 from cronpro.nlp.split.place import Place, Role
 
 
 def role_of_second_time(place: Place) -> Role:
     phrase = place.phrase
-    stands = not phrase.weak or phrase.cued or (phrase.leads and phrase.slots & TIMING)
+    # 1号交房租，15号还信用卡
+    listed = phrase.chinese and phrase.slots & {"monthdays", "edge"} and "monthdays" in place.job.slots
+    run_on = phrase.chinese and "parts" in phrase.slots & place.job.slots and not place.sentence.cues
+    stands = not phrase.weak or phrase.cued or run_on or (phrase.leads and (phrase.slots & TIMING or listed))
     if not (place.comes_later and stands):
         return "task"
     pause = place.pauses[-1] if place.pauses else None
-    if _reminds_of_event(place, pause.start() if pause else place.since):
+    if reminds_of_event(place):
         return "instead"
     if not place.task_precedes:
         # "At 8 remind me, tomorrow at 9 is the exam"
@@ -26,27 +30,55 @@ def role_of_second_time(place: Place) -> Role:
     return _run_on(place)
 
 
-def _reminds_of_event(place: Place, pause: int) -> bool:
-    """ "The call is tomorrow at 3, remind me at 2"."""
-    phrase = place.phrase
-    if phrase.background:
-        return False
-    if place.pauses and all(each.background for each in place.job.phrases):
-        return phrase.cued or (phrase.is_clear and not phrase.subordinate and place.pauses[-1][0] != "and")
-    first_cue = phrase.cued and not place.sentence.cues_in(place.job.start, pause)
-    return first_cue and place.task_precedes and not place.task_follows
-
-
 def _after_a_pause(place: Place) -> Role:
-    phrase, sentence = place.phrase, place.sentence
-    if not place.task_follows:
+    phrase, job, sentence = place.phrase, place.job, place.sentence
+    if phrase.cued and not place.task_follows:
         return "job" if _task_after_comma(place) else "again"
-    if phrase.cued:
-        return "job"
-    if sentence.at("statement", phrase.end, sentence.rest):
+    if phrase.cued and sentence.find("condition", phrase.end, place.part_end) is None:
+        only_an_event = job.slots.isdisjoint(TIMING | {"delay"}) and not sentence.cues_in(
+            job.start, place.boundary
+        )
+        return place.asked("instead", "job") if only_an_event and phrase.slots & TIMING else "job"
+    if _is_a_detail(place):
+        phrase.is_settled = not (
+            job.repeats and sentence.find("declining", phrase.end, place.part_end, sentence.said)
+        )
         return "task"
-    only_a_day = phrase.slots.isdisjoint(TIMING | REPEATING | {"delay", "lead"})
-    return place.asked("task", "job") if only_a_day and place.job.slots & TIME else "job"
+    if not place.task_follows:
+        return _with_no_task_after(place)
+    if phrase.slots.isdisjoint(TIMING | REPEATING) and job.slots & TIMING:
+        return "job" if phrase.slots & {"delay", "lead"} else place.asked("task", "job")
+    is_booking = sentence.find("booking", sentence.task_after(job.start), place.boundary)
+    return place.asked("task", "job") if is_booking and phrase.slots & DATING and not job.repeats else "job"
+
+
+def _is_a_detail(place: Place) -> bool:
+    """A reason, a condition, or which one is wanted: 明天停电, 周六不下雨就洗车, 要周五下午的."""
+    phrase, sentence = place.phrase, place.sentence
+    if phrase.slots & REPEATING and place.task_follows and not phrase.chinese:
+        return False
+    if sentence.at("detail", phrase.end, sentence.rest):
+        return True
+    ends_part = place.pauses[-1][0] not in (";", "\n")
+    return bool(place.task_follows and ends_part and sentence.at("statement", phrase.end, sentence.rest))
+
+
+def _with_no_task_after(place: Place) -> Role:
+    sentence, pauses = place.sentence, place.pauses
+    # "Buy food, tomorrow at 10, and collect the parcel, at 5pm"
+    if (
+        len(pauses) > 1
+        and sentence.task_after(place.job.start) < place.since
+        and sentence.has_task(place.since, place.boundary)
+    ):
+        place.boundary = pauses[0].start()
+        return "job"
+    if (
+        sentence.find("booking", sentence.task_after(place.job.start), place.boundary)
+        and not place.job.repeats
+    ):
+        return place.asked("task", "again")
+    return "job" if _task_after_comma(place) else "again"
 
 
 def _task_after_comma(place: Place) -> bool:
@@ -84,7 +116,17 @@ def _run_on(place: Place) -> Role:
     phrase, job, sentence = place.phrase, place.job, place.sentence
     repeats = bool(phrase.slots & REPEATING) and phrase.is_clear
     if not place.task_follows:
-        return place.asked("task", "again") if repeats else "task"
+        if repeats:
+            return place.asked("task", "again")
+        # "Dentist tomorrow 10am haircut Friday 3pm"
+        task_first = sentence.task_after(job.start) < job.phrases[0].start
+        alike = phrase.is_clear and phrase.slots & job.slots & TIME and not phrase.embedded
+        if alike and (task_first or sentence.cues_in(place.since, phrase.start)):
+            place.boundary = place.since
+            return place.asked("job", "task")
+        return "task"
+    if phrase.chinese and phrase.slots.isdisjoint(TIME) and not _describes_what_follows(place):
+        return _day_run_on(place)
     timed = not phrase.weak and any(clock.marked for clock in values(phrase.facts, "clock"))
     if not timed or _describes_what_follows(place):
         return place.asked("task", "job") if repeats and not phrase.chinese else "task"
@@ -97,3 +139,20 @@ def _run_on(place: Place) -> Role:
     if (alike and not sentence.cues) or (same_day and (job.repeats or job.after_a_repeat)):
         return "job"
     return place.asked("job", "task")
+
+
+def _day_run_on(place: Place) -> Role:
+    """Built like the one before, with only a day or a part of it: 明天交房租后天交电费."""
+    phrase, opening = place.phrase, place.job.phrases[0]
+    if opening.cued and place.sentence.cues_in(phrase.end, phrase.end + 2):
+        return "job"
+    alike = (
+        opening.slots & phrase.slots & {"offset", "weekdays", "parts"}
+        and not phrase.is_past
+        and phrase.start > place.since + 1
+    )
+    return (
+        place.asked("job", "task")
+        if alike and not place.sentence.cues_in(0, phrase.start) and not place.job.repeats
+        else "task"
+    )

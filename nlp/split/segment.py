@@ -32,13 +32,13 @@ class Segment:
 
     def take(self, phrase: Phrase, *, again: bool = False) -> None:
         facts = phrase.facts
-        if again and self.slots & TIME and phrase.slots <= {"delay", "lead"}:
+        if again and phrase.slots <= ({"delay", "lead"} if self.slots & TIME else {"lead"}):
             # "At 3pm, and again half an hour later"
             facts = [
                 fact._replace(slot="lead", value=(1, fact.value)) if fact.slot == "delay" else fact
                 for fact in facts
             ]
-            facts.append(Fact("also", 1, *phrase.extent))
+            facts += [Fact("also", 1, *phrase.extent)] * ("lead" not in self.slots)
         elif again:
             facts = [Fact("and", 1, phrase.start, phrase.start), *facts]
         self.add(facts)

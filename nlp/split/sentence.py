@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cronpro.core.schedule import HOUR
 from cronpro.grammar.cache import load
-from cronpro.nlp.clauses import ANCHORS, PACED, Clause, Extent
+from cronpro.nlp.clauses import PACED, Clause, Extent
 from cronpro.nlp.normalise import has_chinese, masked, normalised
 from cronpro.nlp.scan import clauses_in
+from cronpro.nlp.split.corrections import corrected
 
 if TYPE_CHECKING:
     from regex import Match
@@ -53,9 +54,11 @@ class Sentence:
         self.text = masked(normalised(original))
         self.words = load("zh" if has_chinese(self.text) else "en").words
         self._task_after: dict[int, int] = {}
-        found = self._with_timer(clauses_in(self.text))
+        found, retracted = corrected(
+            self._with_timer(clauses_in(self.text)), self.text, self.words["correction"]
+        )
         self.lengths = [clause for clause in found if "amount" in clause.slots]
-        self.clauses, retracted = self._corrected([each for each in found if "amount" not in each.slots])
+        self.clauses = [clause for clause in found if "amount" not in clause.slots]
         paces = [fact for clause in self.clauses for fact in clause.facts if fact.slot in PACED]
         self.shortest_interval: int = min(
             (fact.value.seconds if fact.slot == "interval" else HOUR for fact in paces), default=NO_INTERVAL
@@ -82,18 +85,6 @@ class Sentence:
                 facts=(clauses[0].facts[0]._replace(slot="delay"),), slots=frozenset({"delay"})
             )
         ]
-
-    def _corrected(self, clauses: list[Clause]) -> tuple[list[Clause], list[Extent]]:
-        """ "At 3, no wait, 4pm": the later clause stands."""
-        kept: list[Clause] = []
-        retracted = []
-        for clause in clauses:
-            if kept and kept[-1].slots & ANCHORS & clause.slots:
-                gap = self.text[kept[-1].end : clause.start].strip()
-                if gap and self.words["correction"].fullmatch(gap):
-                    retracted.append((kept.pop().start, clause.start))
-            kept.append(clause)
-        return kept, retracted
 
     def _cues(self) -> list[Cue]:
         cues: list[Cue] = []

@@ -10,7 +10,7 @@ LINES = (ROOT / "fixtures" / "phrases" / "kinds.txt").read_text("utf-8").splitli
 CASES = [line.split(" -> ") for line in LINES if not line.startswith("#")]
 
 
-@pytest.mark.parametrize(("words", "expected"), [case for case in CASES if case[1] != "not ok"])
+@pytest.mark.parametrize(("words", "expected"), [case for case in CASES if "|" in case[1]])
 def test_what_is_read(words, expected):
     for job, label in zip(jobs_of(spoken(words)), expected.split(" || "), strict=True):
         fires, _, task = label.partition(" |")
@@ -21,6 +21,11 @@ def test_what_is_read(words, expected):
 @pytest.mark.parametrize("words", [words for words, expected in CASES if expected == "not ok"])
 def test_what_must_not_be_guessed(words):
     assert outcome(read(spoken(words))) != "ok"
+
+
+@pytest.mark.parametrize(("words", "intent"), [case for case in CASES if case[1].isalpha()])
+def test_what_is_a_command(words, intent):
+    assert read(spoken(words)).intent == intent
 
 
 @pytest.mark.parametrize(

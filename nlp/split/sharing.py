@@ -1,0 +1,67 @@
+"""What the jobs of one utterance take from each other."""
+
+from itertools import pairwise
+
+from cronpro.nlp.clauses import ANCHORS, BOUNDS, CYCLE, DATING, FROM_TODAY, REPEATING, TIME, TIMING, ZONES
+from cronpro.nlp.split.segment import Segment
+from cronpro.nlp.split.sentence import REACH, Sentence
+
+_OWN = TIMING | {"and", "cron", "lead", "count", "frequency", "gridonly"}
+
+
+def share(jobs: list[Segment], sentence: Sentence) -> None:
+    if len(jobs) == 1:
+        return
+    for earlier, later in pairwise(jobs):
+        _inherit(earlier, later)
+    _share_last_days(jobs)
+    _share_closing_words(jobs, sentence)
+
+
+def _inherit(earlier: Segment, later: Segment) -> None:
+    if "sametime" in later.slots and "clock" in earlier.slots:
+        later.facts = [fact for fact in later.facts if fact.slot != "sametime"]
+        later.add([fact for fact in earlier.facts if fact.slot in ("clock", "parts")])
+    if later.slots.isdisjoint(ANCHORS):
+        # "…and 20 minutes later"
+        taken = earlier.slots - {"lead"}
+    elif later.slots.isdisjoint(DATING | {"repeat", "cron"}) and "delay" not in earlier.slots:
+        later.follows_on = bool(later.slots & (TIME | {"parts"}) or earlier.slots & DATING)
+        taken = earlier.slots - _OWN - later.slots if later.follows_on else ZONES
+    elif later.slots.isdisjoint(REPEATING - {"habit"} | FROM_TODAY) and later.slots & earlier.slots & DATING:
+        # "Every Monday…, Friday…"
+        taken = CYCLE | ZONES | {"repeat", "period"}
+    elif later.slots & DATING == {"edge"} and "monthdays" in earlier.slots:
+        taken = CYCLE | ZONES | {"period"}
+    else:
+        taken = ZONES
+    taken -= ZONES if later.slots & ZONES else frozenset()
+    later.add([fact for fact in earlier.facts if fact.slot in taken], first=True)
+
+
+def _share_last_days(jobs: list[Segment]) -> None:
+    """ "Rent on the 1st and gas on the 5th of each month"."""
+    *others, last = jobs
+    said = frozenset().union(*(job.slots for job in others))
+    if last.facts[0].slot in TIME and said.isdisjoint(DATING | REPEATING):
+        shared = last.slots - _OWN
+    elif last.facts[0].slot == "monthdays" and said & (DATING | REPEATING) == {"monthdays"}:
+        shared = CYCLE | {"repeat", "per", "habit"}
+    else:
+        return
+    for job in others:
+        job.add([fact for fact in last.facts if fact.slot in shared - job.slots])
+
+
+def _share_closing_words(jobs: list[Segment], sentence: Sentence) -> None:
+    """A last remark that is about them all: "…, except at weekends", "…, both at 8am"."""
+    *others, last = jobs
+    closing = last.phrases[-1]
+    if len(last.phrases) == 1:
+        return
+    of_all = sentence.find("of_all", max(closing.start - REACH // 8, 0), closing.start, sentence.said)
+    bounds_all = closing.slots <= BOUNDS and closing.leads and (last.follows_on or of_all)
+    for job in others:
+        times_it = of_all and closing.slots & TIMING and job.slots.isdisjoint(TIMING)
+        if times_it or (bounds_all and job.slots.isdisjoint(closing.slots)):
+            job.add(closing.facts)
