@@ -1,7 +1,7 @@
 """What a command does to each job that it names."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from itertools import islice, takewhile
 
 from cronpro.core import clock_runs, days, fires, zones
@@ -148,9 +148,12 @@ def _skipped(facts: list[Fact], job: KnownJob, sentence: Sentence, context: Cont
     )
     if stretch := _days(facts, context):
         opening, last = stretch
-        start = max(context.stamp, clock_runs.instant(opening, 0, context.tz) - 1)
+        # A night runs on into the next day's small hours.
+        overnight = values(facts, "parts") == [("night",)] and context.now.hour >= 6
+        shift = timedelta(hours=6 * overnight)
+        start = max(context.stamp, clock_runs.instant(opening, shift.seconds, context.tz) - 1)
         coming = (datetime.fromtimestamp(stamp, context.tz) for stamp in fires.stamps(job.schedule, start))
-        found = list(islice(takewhile(lambda fire: fire.date() <= last, coming), MOST_FIRES))
+        found = list(islice(takewhile(lambda fire: (fire - shift).date() <= last, coming), MOST_FIRES))
         weekdays = values(facts, "weekdays")
         found = [fire for fire in found if not weekdays or fire.weekday() in weekdays[0]]
     elif repeating := next((fact for fact in facts if fact.slot == "repeat"), None):

@@ -40,6 +40,7 @@ def retimed(old: Schedule, facts: list[Fact], picked_by: list[Fact], context: Co
     setting = Setting(nearby=times[0] if times else None, keeps_half=True)
     changes: Changes
     if slots.isdisjoint(ANCHORS) and (fact := first(facts, "lead")):
+        _check_is_for_good(old, picked_by, context)
         changes = {"rules": [each for rule in old.rules for each in _moved(rule, fact, context)]}
     elif slots.isdisjoint(ANCHORS):
         changes = _limited(old, facts, setting, context)
