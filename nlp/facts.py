@@ -101,7 +101,8 @@ def _past(facts: Facts, node: Node) -> Facts:
 def _one_span(amount: Fraction | int, unit: str) -> Span:
     months = amount * _MONTHS.get(unit, 0)
     days = amount * _DAYS.get(unit, 0) + months % 1 * 30
-    return Span(unit, int(months), int(days), int(amount * _SECONDS.get(unit, 0) + days % 1 * DAY))
+    part_of_a_day = days % 1 * DAY if unit == "day" else 0
+    return Span(unit, int(months), int(days), int(amount * _SECONDS.get(unit, 0) + part_of_a_day))
 
 
 def _spans(facts: Facts, node: Node) -> Facts:

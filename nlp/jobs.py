@@ -90,6 +90,7 @@ def _check_is_request(segment: Segment, task: Task, sentence: Sentence, context:
         and not sentence.cues
         and sentence.find("remark", start, len(task.view))
     )
-    if declines or remarks or (opens and not cued and (asks or sentence.at("negation", start))):
+    of_a_job = sentence.find("of_a_job", 0, len(task.view), task.view)
+    if declines or remarks or of_a_job or (opens and not cued and (asks or sentence.at("negation", start))):
         question = Text("Should this be scheduled as a job?", "要把这句话设为定时任务吗？")
         context.choose("not_a_request", question, [(Text("yes, schedule it", "是，设为任务"), None)], None)

@@ -155,7 +155,7 @@ def _skipped(facts: list[Fact], job: KnownJob, sentence: Sentence, context: Cont
         coming = (datetime.fromtimestamp(stamp, context.tz) for stamp in fires.stamps(job.schedule, start))
         found = list(islice(takewhile(lambda fire: (fire - shift).date() <= last, coming), MOST_FIRES))
         weekdays = values(facts, "weekdays")
-        found = [fire for fire in found if not weekdays or fire.weekday() in weekdays[0]]
+        found = [fire for fire in found if not weekdays or (fire - shift).weekday() in weekdays[0]]
     elif repeating := next((fact for fact in facts if fact.slot == "repeat"), None):
         hint = Text(
             f'To leave days out for good, edit {job.name} with "except Fridays".',

@@ -7,7 +7,7 @@ of their own. "Stop the dev server every night" has a schedule, and acts on a se
 from typing import TYPE_CHECKING
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import BOUNDS, DATING, REPEATING, slots_of
+from cronpro.nlp.clauses import BOUNDS, DATING, REPEATING, Fact, slots_of
 from cronpro.nlp.commands.command import LEAD_INS, SCHEDULING, Command, NamesJob, Wording, intent_of
 from cronpro.nlp.commands.moves import move_in, new_timing
 from cronpro.nlp.commands.queries import query_in
@@ -39,7 +39,13 @@ def command_in(
             command = _acting(wording, closing, context, closes=True)
         elif not command and verb and not verb["reschedule"]:
             command = _acting(wording, verb, context, closes=False)
-    if command and (more := wording.find("another_request", sentence.said)):
+    opens = (
+        verb
+        and (verb["sure"] or wording.find("reminder_noun"))
+        and not verb["skip"]
+        and verb.start() <= wording.start
+    )
+    if (command or opens) and (more := wording.find("another_request", sentence.said)):
         words = context.words((more.start(), wording.end))
         question = Text(
             f'Please say one thing at a time. "{words.lstrip(", ")}" is a request of its own.',
@@ -110,12 +116,21 @@ def _leaving_out(wording: Wording) -> Command | None:
     said = slots_of(phrase.facts[0].value)
     if said & {"repeat", "habit", "window", "weekend"} and said.isdisjoint({"which", "period"}):
         return wording.command("reschedule", timing=phrase)
-    return wording.command("skip")
+    return wording.command(
+        "cancel"
+        if phrase.chinese and wording.sentence.text.startswith(("以后", "今后"), wording.start)
+        else "skip"
+    )
 
 
 def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: bool) -> Command | None:
     """Pause, resume, cancel, skip and run."""
     command, free, sentence = wording.command(_nuanced(wording, verb), verb), wording.free, wording.sentence
+    day = wording.phrases[0] if wording.phrases else None
+    if command.intent == "cancel" and day and "weekdays" in day.slots and sentence.at("out_of", day.end):
+        # "Remove Saturday from the gym reminder"
+        left_out = [Fact("except", tuple(day.facts), *day.extent)]
+        return wording.command("reschedule", verb, timing=day)._replace(timing=left_out)
     noun = wording.find("job_noun", command.words)
     of_a_job = (noun and noun["sure"]) or (closes and wording.find("pointing"))
     if command.intent == "run":
@@ -131,6 +146,13 @@ def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: b
         and wording.phrases[-1].start > sentence.part_end(wording.leading[0].end)
     )
     if excepts and wording.phrases[-1].slots & (DATING | BOUNDS):
+        return None
+    # 每天看看有没有货，有货了就不用再提醒了
+    if (
+        scheduled
+        and closes
+        and sentence.find("condition", sentence.part_start(0, verb.start()) or verb.end(), verb.start() + 1)
+    ):
         return None
     if verb["whole"] and not (scheduled and verb[0].isascii()):
         return command

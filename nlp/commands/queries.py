@@ -9,6 +9,7 @@ def query_in(wording: Wording) -> Command | None:
     # "Show me my tasks every morning" and "give me a reminder at 9" are jobs.
     of_a_reminder = (
         wording.find("asking")
+        and not wording.find("separator")
         and wording.find("reminder_noun")
         and not any(cue.of_me for cue in sentence.cues)
     )

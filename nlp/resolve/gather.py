@@ -44,6 +44,8 @@ def gathered(facts: Sequence[Fact], context: Context) -> DaySpec:
         and not (spec.weekdays or spec.monthdays or spec.kind or spec.daily)
     ):
         _same_day(spec, context.today)
+    if spec.months and "parts" in said and "repeat" in said and said["parts"].extent == said["repeat"].extent:
+        spec.daily, spec.repeat = True, False  # "Every morning in December"
     if "minguo" in said:
         spec.year = int(said["minguo"].value) + 1911
     if "stamp" in said:

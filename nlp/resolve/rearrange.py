@@ -43,6 +43,9 @@ def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
         span.months == 12 for span in values(facts, "every")
     ):
         refuse_unsupported(extent_of(facts), context)  # The same dates in every year
+    leads = [fact.extent for fact in facts if fact.slot == "lead"]
+    if len(set(leads)) > 1 and any(fact.slot == "parts" and fact.extent in leads for fact in facts):
+        refuse_unsupported(extent_of(facts), context)  # "A week before and the night before"
     facts = _date_before_repeat([each for fact in facts for each in _open_end(fact, slots, context)], context)
     if "interval" in slots and len(values(facts, "clock")) > 1:
         facts = _at_stated_times(facts, context)

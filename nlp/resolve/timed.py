@@ -43,6 +43,9 @@ def add_timed(term: Term, spec: DaySpec, plan: Plan, context: Context) -> None:
         plan.rules.append(Once(at=datetime.fromtimestamp(context.stamp + spec.delay.seconds, context.tz)))
         return
     times = _times(term, spec, plan, spec.is_empty or spec.offset == 0, context)
+    if times and (plan.setting.previous or 0) >= 18 * HOUR and max(times) < clocks.NOON and not spec.is_empty:
+        context.assume("This comes on the morning after.", "按第二天早上理解。")
+        times = [time + DAY for time in times]
     for stamp in _moments(term, spec, times, plan, context):
         plan.rules.append(Once(at=datetime.fromtimestamp(stamp, context.tz)))
 

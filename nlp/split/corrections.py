@@ -44,8 +44,17 @@ def _not_but(denied: Clause, asserted: Clause, text: str) -> Clause | None:
     return asserted._replace(facts=facts, slots=slots_of(facts))
 
 
+def _correction(start: int, end: int, text: str, words: dict[str, "Pattern[str]"]) -> int | None:
+    """Where words of correction begin, if they end the stretch. After a task, only the plainest count."""
+    gap = text[start:end]
+    if words["correction"].fullmatch(gap.strip()):
+        return start
+    found = words["retraction_behind"].match(text, start, start + len(gap.rstrip()))
+    return found.start() if found else None
+
+
 def corrected(
-    clauses: list[Clause], text: str, correction: "Pattern[str]"
+    clauses: list[Clause], text: str, words: dict[str, "Pattern[str]"]
 ) -> tuple[list[Clause], list[Extent]]:
     """The clauses that stand, and the words that do not."""
     kept: list[Clause] = []
@@ -55,10 +64,10 @@ def corrected(
         if kept and gap in ("", ",") and (asserted := _not_but(kept[-1], clause, text)):
             retracted.append((kept.pop().start, clause.start))
             clause = asserted
-        elif gap and correction.fullmatch(gap):
+        elif gap and (said := _correction(kept[-1].end, clause.start, text, words)) is not None:
             for old in kept[: -_LOOKED_BACK - 1 : -1]:
                 if new := _replacing(clause, old):
-                    retracted += [(old.start, old.end), (kept[-1].end, clause.start)]
+                    retracted += [(old.start, old.end), (said, clause.start)]
                     kept.remove(old)
                     clause = new
                     break

@@ -27,8 +27,13 @@ def role_of_modifier(place: Place) -> Role:
     if phrase.slots.isdisjoint(BOUNDS | OPEN_ENDS):
         # "…, Tokyo time", but not "convert it to UTC"
         named = phrase.slots.isdisjoint(ZONES) or place.sentence.before("zone_word_behind", phrase.end)
-        if not named and word_follows(place.sentence, phrase.end):
-            return "task"  # "PT appointment"
+        describes = (
+            place.sentence.said[phrase.end : phrase.end + 1].isalpha()
+            and place.task_precedes
+            and not phrase.cued
+        )
+        if describes or (not named and word_follows(place.sentence, phrase.end)):
+            return "task"  # "PT appointment", 按UTC时间统计
         return "schedule" if detached or (phrase.hold is Hold.FREE and (phrase.cued or named)) else "task"
     if _bounds_the_task(place):
         phrase.is_settled = True
@@ -57,19 +62,54 @@ def _bounds_the_task(place: Place) -> bool:
     phrase, job, sentence = place.phrase, place.job, place.sentence
     if "until" in phrase.slots and sentence.before("countdown_behind", phrase.start, sentence.rest):
         return True
+    if place.comes_later and place.task_precedes and _leaves_out_data(place):
+        return True
     if not (phrase.chinese and place.comes_later):
         return False
+    if (
+        phrase.is_past
+        or values(phrase.facts, "count") == [1]
+        or any(slots_of(fact.value) & {"ago"} for fact in phrase.facts if fact.slot in ("start", "until"))
+    ):
+        return True
     one_day = job.slots & DATING and not job.repeats
     if not place.task_follows:
         return bool(one_day and sentence.text.endswith(("截止", "结束", "起"), 0, phrase.end))
+    if "start" in phrase.slots and job.repeats and not phrase.cued and place.pauses:
+        return True  # 从本月1号开始累计
     if phrase.slots & {"count", "lasting"}:
         return bool(sentence.find("consequence", phrase.end, place.part_end, sentence.said))
     after_cue = sentence.cues_in(place.since, phrase.start) and not place.pauses
     return bool((after_cue and "deadline" in phrase.slots) or (one_day and "start" in phrase.slots))
 
 
+def _leaves_out_data(place: Place) -> bool:
+    """An exception that leaves no fire out: "on Fridays total the hours, except weekends"."""
+    job = place.job
+    for said in values(place.phrase.facts, "except"):
+        if (
+            slots_of(said) & {"window", "business"}
+            and job.slots.isdisjoint(PACED)
+            and len(values(job.facts, "clock")) < 2
+        ):
+            return True
+        own, left_out = values(job.facts, "weekdays"), values(said, "weekdays")
+        if own and left_out and slots_of(said) & DATING == {"weekdays"} and job.slots.isdisjoint(PACED):
+            return set(sum(own, ())).isdisjoint(sum(left_out, ())) and bool(
+                place.sentence.find("tallying", job.start, place.phrase.start)
+            )
+    return False
+
+
 def _lead(place: Place, detached: bool) -> Role:
     phrase = place.phrase
+    if (
+        place.job.slots & (PACED | {"daily"})
+        and place.task_precedes
+        and any(span.days for _, span in values(phrase.facts, "lead"))
+    ):
+        phrase.is_settled = True
+        return "task"  # 每天查证书，到期前15天提醒我
     # 8点提醒我提前半小时出门: after the cue, it tells how to do the task.
     if phrase.chinese and place.task_follows and not place.sentence.cues_in(phrase.end, phrase.end + 4):
         return place.asked("schedule", "task") if phrase.leads and not phrase.cued else "task"

@@ -55,6 +55,7 @@ class Phrase:
     weak: bool = False
     leads: bool = False
     cued: bool = False
+    follows_cue: bool = False
     subordinate: bool = False
     background: bool = False  # It tells of an event: "my flight is at 6".
     embedded: bool = False  # It follows a second verb: "call them to move the visit on Friday".
@@ -89,7 +90,7 @@ def is_weak(clause: Clause, sentence: Sentence) -> bool:
             return not clock.marked and (clock.hour > 24 or clock.minute > 59)
         return not (clock.parts or clock.minute or words[0].isdigit() or "钟" in words)
     if "window" in slots and sentence.shortest_interval == NO_INTERVAL:
-        return True
+        return "bare" in slots or any("clock" in each.slots for each in sentence.clauses[:9])
     is_a_name = sentence.original[clause.start : clause.end].split()[-1].istitle()
     if slots & _NEVER_SURE or (sentence.words["homonym"].fullmatch(words) and not is_a_name):
         return True
@@ -113,7 +114,7 @@ def are_parallel(earlier: Phrase, later: Phrase, sentence: Sentence) -> bool:
     alike = any(earlier.slots & kind and later.slots & kind for kind in (DATING | REPEATING, TIME))
     if (
         not alike
-        or later.subordinate
+        or later.subordinate > earlier.subordinate
         or sentence.task_start > earlier.start
         or max(earlier.hold, later.hold) != Hold.FREE
     ):
@@ -128,7 +129,9 @@ def are_parallel(earlier: Phrase, later: Phrase, sentence: Sentence) -> bool:
         pause
         and sentence.has_task(pause.end(), later.start)
         and not sentence.has_task(later.end, sentence.part_end(later.end))
+        and not sentence.rest[pause.end() : later.start].strip().isdigit()
         and not (earlier.background or later.background)
+        and not (earlier.slots & REPEATING and "delay" in later.slots)
     )
 
 
@@ -162,7 +165,8 @@ def _place(phrase: Phrase, sentence: Sentence) -> None:
     rest = sentence.rest
     before = rest[max(phrase.start - 40, 0) : phrase.start].rstrip(" ")
     after = sentence.skip(phrase.end, min(phrase.end + 40, len(rest)))
-    phrase.cued = before.rstrip(" ,:").endswith(CUE) or CUE in rest[phrase.start : after]
+    phrase.follows_cue = before.rstrip(" ,:").endswith(CUE)
+    phrase.cued = phrase.follows_cue or CUE in rest[phrase.start : after]
     phrase.leads = (
         phrase.start < sentence.task_start
         or before[-1:] in PUNCTUATION

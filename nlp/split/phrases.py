@@ -5,7 +5,6 @@ from itertools import pairwise
 from cronpro.nlp.clauses import (
     ANCHORS,
     DATING,
-    FROM_TODAY,
     MODIFIERS,
     NAMED_DAY,
     PACED,
@@ -14,6 +13,7 @@ from cronpro.nlp.clauses import (
     Clause,
     values,
 )
+from cronpro.nlp.split import surroundings
 from cronpro.nlp.split.fit import clashes
 from cronpro.nlp.split.phrase import (
     PUNCTUATION,
@@ -142,6 +142,20 @@ def _bound_head(run: Run, points: list[int], sentence: Sentence) -> int:
         return len(run)
     if sentence.task_start < opening.start and _is_one_cycle(opening, run[1:]):
         return 1
+    dates = opening.slots >= {"start", "until"} or opening.slots >= {"months", "monthdays"}
+    repeats = dates and any(each.slots & (PACED | {"daily", "each"}) for each in sentence.clauses[:9])
+    if (
+        repeats
+        and opening.slots.isdisjoint(REPEATING)
+        and sentence.before("sought_behind", opening.start, sentence.rest)
+    ):
+        return 1  # "Check flights to Denver from 18 to 26 December | every morning"
+    if (
+        opening.slots & {"frequency", "interval"}
+        and sentence.before("at_most_behind", opening.start, sentence.rest)
+        and opening is not sentence.clauses[0]
+    ):
+        return len(run)
     bare_range = opening.slots >= {"start", "until"} and not sentence.at("introducer", opening.start)
     if (
         bare_range
@@ -229,14 +243,6 @@ def _between_tasks(run: Run, sentence: Sentence) -> int:
     return 0
 
 
-def _may_be_recalled(phrase: Phrase) -> bool:
-    return (
-        not phrase.cued
-        and phrase.slots.isdisjoint(REPEATING | MODIFIERS | FROM_TODAY - {"offset"})
-        and max(values(phrase.facts, "offset"), default=0) <= 0
-    )
-
-
 def phrases_in(sentence: Sentence) -> list[Phrase]:
     runs = _runs(sentence)
     starts = [*(run[0].start for run in runs[1:]), len(sentence.rest)]
@@ -258,13 +264,5 @@ def phrases_in(sentence: Sentence) -> list[Phrase]:
             (run[tail:], Hold.BOUND),
         ]
         phrases += [phrase_of(part, hold, sentence) for part, hold in parts if part]
-    since = 0
-    for phrase in phrases:
-        start = sentence.part_start(max(since, phrase.start - 3 * REACH), phrase.start)
-        phrase.subordinate = bool(sentence.find("subordinator", start, phrase.start))
-        phrase.background = sentence.tells_of_event(*phrase.extent)
-        phrase.embedded = bool(sentence.find("embedder", max(start, sentence.task_start + 1), phrase.start))
-        if sentence.before("recalled_behind", phrase.start, sentence.rest) and _may_be_recalled(phrase):
-            phrase.recalled, phrase.hold = True, Hold.BOUND
-        since = since if phrase.subordinate or phrase.hold is Hold.BOUND else phrase.end
+    surroundings.mark(phrases, sentence)
     return phrases

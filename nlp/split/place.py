@@ -15,7 +15,6 @@ _NAMES = {
     "task": Text("part of the task", "任务内容的一部分"),
     "schedule": Text("part of the schedule", "执行时间的一部分"),
     "again": Text("another time for the same task", "同一任务的另一个时间"),
-    "instead": Text("when to remind you of what came before", "提醒前面那件事的时间"),
     "job": Text("the time of a second task", "另一个任务的时间"),
 }
 

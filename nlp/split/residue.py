@@ -81,7 +81,7 @@ class _Residue:
     def _counted_from_event(self) -> Iterator[Extent]:
         """A length that runs from something with no known time: "30 minutes after dinner"."""
         job, sentence = self.job, self.sentence
-        if "lead" in job.slots:
+        if job.slots & {"lead", "interval", "every"}:
             yield from (each.extent for each in self.unused if each.recalled)
         for phrase in job.phrases if job.slots.isdisjoint(ANCHORS - {"delay"}) else ():
             found = sentence.find("from_event", max(phrase.start - 8, 0), phrase.end + 8, sentence.uncued)
@@ -157,6 +157,8 @@ class _Residue:
         if job.slots.isdisjoint(DATING | REPEATING):
             # With no day of its own, the job would fall on the next such time.
             if found := sentence.find("that_day", job.start, job.end, sentence.said):
+                yield found.span()
+            if found := sentence.find("unknown_day", job.start, job.end, self.view):
                 yield found.span()
             found = sentence.before("day_word_behind", used[0][0], view)
             if found and not sentence.tells_of_event(*found.span()):

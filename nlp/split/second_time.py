@@ -1,6 +1,6 @@
 """The role of a phrase that says again what the job already has: another time, another job, or the task's."""
 
-from cronpro.nlp.clauses import CYCLE, DATING, REPEATING, TIME, TIMING, values
+from cronpro.nlp.clauses import CYCLE, DATING, PACED, REPEATING, TIME, TIMING, values
 from cronpro.nlp.split.events import reminds_of_event
 from cronpro.nlp.split.phrase import Hold
 from cronpro.nlp.split.place import Place, Role
@@ -9,7 +9,11 @@ from cronpro.nlp.split.place import Place, Role
 def role_of_second_time(place: Place) -> Role:
     phrase = place.phrase
     # 1号交房租，15号还信用卡
-    listed = phrase.chinese and phrase.slots & {"monthdays", "edge"} and "monthdays" in place.job.slots
+    listed = (
+        phrase.slots & {"monthdays", "edge"}
+        and place.job.slots & {"monthdays", "daily"}
+        and (phrase.chinese or place.sentence.at("introducer", phrase.start))
+    )
     run_on = phrase.chinese and "parts" in phrase.slots & place.job.slots and not place.sentence.cues
     stands = not phrase.weak or phrase.cued or run_on or (phrase.leads and (phrase.slots & TIMING or listed))
     if not (place.comes_later and stands):
@@ -35,17 +39,20 @@ def _after_a_pause(place: Place) -> Role:
     if phrase.cued and not place.task_follows:
         return "job" if _task_after_comma(place) else "again"
     if phrase.cued and sentence.find("condition", phrase.end, place.part_end) is None:
-        only_an_event = job.slots.isdisjoint(TIMING | {"delay"}) and not sentence.cues_in(
-            job.start, place.boundary
-        )
-        return place.asked("instead", "job") if only_an_event and phrase.slots & TIMING else "job"
+        return "job"
     if _is_a_detail(place):
         phrase.is_settled = not (
             job.repeats and sentence.find("declining", phrase.end, place.part_end, sentence.said)
         )
         return "task"
-    if not place.task_follows:
+    if "lead" in phrase.slots and phrase.slots & DATING:
+        return place.asked("task", "job")  # 周末推迟一小时
+    if not place.task_follows or sentence.at("proviso", phrase.end, sentence.rest):
         return _with_no_task_after(place)
+    if job.repeats and "delay" in phrase.slots:
+        return "task" if job.slots & PACED else place.asked("task", "job")
+    if job.repeats and phrase.slots.isdisjoint(TIMING | REPEATING) and "months" in phrase.slots:
+        return place.asked("task", "job")
     if phrase.slots.isdisjoint(TIMING | REPEATING) and job.slots & TIMING:
         return "job" if phrase.slots & {"delay", "lead"} else place.asked("task", "job")
     is_booking = sentence.find("booking", sentence.task_after(job.start), place.boundary)
@@ -92,6 +99,8 @@ def _task_after_comma(place: Place) -> bool:
 def _after_its_task(place: Place) -> Role:
     """ "Check mail at 9am and write the report at 6pm"."""
     phrase, job, sentence, pauses = place.phrase, place.job, place.sentence, place.pauses
+    if (job.repeats and "delay" in phrase.slots) or (phrase.background and not job.phrases[0].background):
+        return "task"
     task_first = sentence.task_after(job.start) < place.since
     if task_first and not sentence.has_task(place.since, pauses[0].start()):
         place.boundary = pauses[0].start()
@@ -127,7 +136,7 @@ def _run_on(place: Place) -> Role:
         return "task"
     if phrase.chinese and phrase.slots.isdisjoint(TIME) and not _describes_what_follows(place):
         return _day_run_on(place)
-    timed = not phrase.weak and any(clock.marked for clock in values(phrase.facts, "clock"))
+    timed = (phrase.leads or not phrase.weak) and any(clock.marked for clock in values(phrase.facts, "clock"))
     if not timed or _describes_what_follows(place):
         return place.asked("task", "job") if repeats and not phrase.chinese else "task"
     opening = job.phrases[0]

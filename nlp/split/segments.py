@@ -1,9 +1,9 @@
 """Divides an utterance into jobs, and gives each its schedule's phrases."""
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import ANCHORS, FROM_TODAY, REPEATING, TIMING
+from cronpro.nlp.clauses import ANCHORS, DATING, FROM_TODAY, REPEATING, TIMING
 from cronpro.nlp.context import Context
-from cronpro.nlp.split.events import lend_day, reminder_of
+from cronpro.nlp.split.events import lend_day, may_be_the_eve, reminder_of, without_event
 from cronpro.nlp.split.fit import completes
 from cronpro.nlp.split.phrase import Hold, Phrase, are_parallel
 from cronpro.nlp.split.place import Place
@@ -29,7 +29,13 @@ def _stands(phrase: Phrase, sentence: Sentence) -> bool:
 def _clearest(phrases: list[Phrase], sentence: Sentence) -> Phrase:
     best = max(
         phrases,
-        key=lambda phrase: (phrase.is_clear, not phrase.is_past, not phrase.weak, _stands(phrase, sentence)),
+        key=lambda phrase: (
+            phrase.is_clear,
+            not phrase.is_past,
+            not phrase.weak,
+            not phrase.embedded,
+            _stands(phrase, sentence),
+        ),
     )
     earlier = next((phrase for phrase in reversed(phrases) if phrase.end <= best.start), None)
     if earlier and are_parallel(earlier, best, sentence):
@@ -46,9 +52,10 @@ def _clearest(phrases: list[Phrase], sentence: Sentence) -> Phrase:
         return best
     # "Confirm the visit on Friday with the vet every day at 9": with the task first, the schedule comes last.
     rival = not sentence.find("separator", best.end, later.start) and not completes(best.slots, later.slots)
-    outweighs = later.slots & REPEATING or not (
-        best.slots & (REPEATING | TIMING | {"offset"}) or later.subordinate
+    yields = best.subordinate or not (
+        best.slots & REPEATING or (later.subordinate and "each" not in later.slots)
     )
+    outweighs = yields and (later.slots & REPEATING or best.slots.isdisjoint(TIMING | {"offset"}))
     return later if rival and (later.cued or outweighs) else best
 
 
@@ -61,13 +68,15 @@ def _opening(phrases: list[Phrase], sentence: Sentence, context: Context) -> Phr
         return _clearest(free, sentence)
     others = [phrase for phrase in phrases if phrase.is_clear]
     led = any("lead" in phrase.slots for phrase in others)
-    if not anchors or (others and not led):
+    if not anchors or (others and (not led or all(each.recalled for each in anchors))):
         return others[0] if others else None
     # Every time here is an event's: "remind me 10 minutes before my 3pm meeting".
     event = max(anchors, key=lambda phrase: (not phrase.weak, len(phrase.slots)))
     purpose = sentence.before("preposition_behind", event.start, sentence.uncued)
     if purpose and purpose["purpose"] and sentence.schedules:
         event.start = purpose.start()
+    elif "indefinite" in event.slots and (article := sentence.before("determiner_behind", event.start)):
+        event.start = article.start()  # "Set up an hourly check"
     elif not led:
         if event.weak and not (sentence.cues or event.slots & REPEATING):
             return None
@@ -78,6 +87,13 @@ def _opening(phrases: list[Phrase], sentence: Sentence, context: Context) -> Phr
         )
         context.choose("no_time", question, [(Text(words, f"就在{words}"), None)], None)
     return event
+
+
+def _take_adjective(job: Segment, phrases: list[Phrase]) -> None:
+    """ "Send me a daily digest at 8am" has no other word for how often."""
+    adjective = next((each for each in phrases if "indefinite" in each.slots and each.end <= job.end), None)
+    if adjective and job.slots.isdisjoint(DATING | REPEATING):
+        job.add(adjective.facts)
 
 
 def segments_of(phrases: list[Phrase], sentence: Sentence, context: Context) -> list[Segment]:
@@ -92,7 +108,9 @@ def segments_of(phrases: list[Phrase], sentence: Sentence, context: Context) -> 
         job = jobs[-1]
         place = Place(phrase, job, sentence, context)
         role = role_of(place)
-        if role == "instead":
+        if role == "schedule" and may_be_the_eve(place) and (reminder := without_event(job, phrase, context)):
+            jobs[-1] = reminder
+        elif role == "instead":
             jobs[-1] = reminder_of(job, phrase)
         elif role == "job":
             jobs.append(Segment(place.boundary, job.end, after_a_repeat=job.repeats or job.after_a_repeat))
@@ -106,6 +124,7 @@ def segments_of(phrases: list[Phrase], sentence: Sentence, context: Context) -> 
                 f"一句话最多包含 {MOST_JOBS} 个任务，每个任务最多 {MOST_PHRASES} 个时间。",
             )
             context.refuse("too_many", message, phrase.extent)
+    _take_adjective(jobs[0], phrases)
     share(jobs, sentence)
     lend_day(jobs[0], phrases, sentence)
     return jobs

@@ -54,9 +54,7 @@ class Sentence:
         self.text = masked(normalised(original))
         self.words = load("zh" if has_chinese(self.text) else "en").words
         self._task_after: dict[int, int] = {}
-        found, retracted = corrected(
-            self._with_timer(clauses_in(self.text)), self.text, self.words["correction"]
-        )
+        found, retracted = corrected(self._with_timer(clauses_in(self.text)), self.text, self.words)
         self.lengths = [clause for clause in found if "amount" in clause.slots]
         self.clauses = [clause for clause in found if "amount" not in clause.slots]
         paces = [fact for clause in self.clauses for fact in clause.facts if fact.slot in PACED]

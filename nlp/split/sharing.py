@@ -2,7 +2,19 @@
 
 from itertools import pairwise
 
-from cronpro.nlp.clauses import ANCHORS, BOUNDS, CYCLE, DATING, FROM_TODAY, REPEATING, TIME, TIMING, ZONES
+from cronpro.nlp.clauses import (
+    ANCHORS,
+    BOUNDS,
+    CYCLE,
+    DATING,
+    FROM_TODAY,
+    REPEATING,
+    TIME,
+    TIMING,
+    ZONES,
+    Fact,
+    values,
+)
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import REACH, Sentence
 
@@ -13,15 +25,23 @@ def share(jobs: list[Segment], sentence: Sentence) -> None:
     if len(jobs) == 1:
         return
     for earlier, later in pairwise(jobs):
-        _inherit(earlier, later)
+        _inherit(earlier, later, sentence)
     _share_last_days(jobs)
     _share_closing_words(jobs, sentence)
 
 
-def _inherit(earlier: Segment, later: Segment) -> None:
+def _inherit(earlier: Segment, later: Segment, sentence: Sentence) -> None:
     if "sametime" in later.slots and "clock" in earlier.slots:
         later.facts = [fact for fact in later.facts if fact.slot != "sametime"]
         later.add([fact for fact in earlier.facts if fact.slot in ("clock", "parts")])
+    if (
+        later.slots == {"delay"}
+        and earlier.slots & TIME
+        and not sentence.text.startswith("in ", later.phrases[0].start)
+    ):
+        # 八点敷面膜，十五分钟后揭掉
+        later.facts = [fact._replace(slot="lead", value=(1, fact.value)) for fact in later.facts]
+        later.slots = frozenset({"lead"})
     if later.slots.isdisjoint(ANCHORS):
         # "…and 20 minutes later"
         taken = earlier.slots - {"lead"}
@@ -31,8 +51,13 @@ def _inherit(earlier: Segment, later: Segment) -> None:
     elif later.slots.isdisjoint(REPEATING - {"habit"} | FROM_TODAY) and later.slots & earlier.slots & DATING:
         # "Every Monday…, Friday…"
         taken = CYCLE | ZONES | {"repeat", "period"}
-    elif later.slots & DATING == {"edge"} and "monthdays" in earlier.slots:
-        taken = CYCLE | ZONES | {"period"}
+        if "months" not in later.slots and values(later.facts, "monthdays") > values(
+            earlier.facts, "monthdays"
+        ):
+            taken |= {"months", "year"}
+    elif later.slots & DATING == {"edge"}:
+        taken = ZONES | (CYCLE | {"period"} if "monthdays" in earlier.slots else set())
+        later.add([Fact("repeat", 1, *later.phrases[0].extent)] * ("daily" in earlier.slots))
     else:
         taken = ZONES
     taken -= ZONES if later.slots & ZONES else frozenset()
@@ -45,8 +70,8 @@ def _share_last_days(jobs: list[Segment]) -> None:
     said = frozenset().union(*(job.slots for job in others))
     if last.facts[0].slot in TIME and said.isdisjoint(DATING | REPEATING):
         shared = last.slots - _OWN
-    elif last.facts[0].slot == "monthdays" and said & (DATING | REPEATING) == {"monthdays"}:
-        shared = CYCLE | {"repeat", "per", "habit"}
+    elif said & (DATING | REPEATING) == {last.facts[0].slot} <= {"monthdays", "weekdays"}:
+        shared = CYCLE | {"per"} | ({"repeat", "habit"} if "monthdays" in said else set())
     else:
         return
     for job in others:
@@ -60,7 +85,7 @@ def _share_closing_words(jobs: list[Segment], sentence: Sentence) -> None:
     if len(last.phrases) == 1:
         return
     of_all = sentence.find("of_all", max(closing.start - REACH // 8, 0), closing.start, sentence.said)
-    bounds_all = closing.slots <= BOUNDS and closing.leads and (last.follows_on or of_all)
+    bounds_all = last.repeats and closing.slots <= BOUNDS and closing.leads and (last.follows_on or of_all)
     for job in others:
         times_it = of_all and closing.slots & TIMING and job.slots.isdisjoint(TIMING)
         if times_it or (bounds_all and job.slots.isdisjoint(closing.slots)):

@@ -82,6 +82,7 @@ def test_the_right_job_changes_state(stocked, words, name, state):
         ("skip tonight's pills", "pills", ["03-02 08:30", "03-03 08:30"]),
         ("don't run the database backup on Saturday night", "db-backup", ["03-15 02:00"]),
         ("the standup reminder should be at 9:45", "standup", ["03-02 09:45", "03-03 09:45"]),
+        ("remove Tuesday from the standup reminder", "standup", ["03-02 09:30", "03-04 09:30"]),
         ("skip the standup this week", "standup", ["03-09 09:30", "03-10 09:30"]),
         ("don't remind me about the standup tomorrow", "standup", ["03-02 09:30", "03-04 09:30"]),
         ("把日报改到晚上7点", "日报", ["03-02 19:00", "03-03 19:00"]),
