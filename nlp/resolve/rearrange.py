@@ -39,8 +39,10 @@ def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
     )
     facts = with_other_times(with_first_time(_at_night(facts)))
     slots = slots_of(facts)
-    if slots >= {"start", "until", "every", "daily"} and any(
-        span.months == 12 for span in values(facts, "every")
+    if (
+        "and" not in slots
+        and slots >= {"start", "until", "every", "daily"}
+        and any(span.months == 12 for span in values(facts, "every"))
     ):
         refuse_unsupported(extent_of(facts), context)  # The same dates in every year
     leads = [fact.extent for fact in facts if fact.slot == "lead"]

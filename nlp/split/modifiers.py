@@ -36,8 +36,7 @@ def role_of_modifier(place: Place) -> Role:
             return "task"  # "PT appointment", 按UTC时间统计
         return "schedule" if detached or (phrase.hold is Hold.FREE and (phrase.cued or named)) else "task"
     if _bounds_the_task(place):
-        phrase.is_settled = True
-        return "task"
+        return place.settled()
     if phrase.slots & OPEN_ENDS and place.sentence.at("quiet", phrase.end, place.sentence.said):
         words = place.context.words(phrase.extent)
         question = Text(f'From when to when should it not fire, "{words}"?', f"“{words}”是几点到几点不执行？")
@@ -46,8 +45,7 @@ def role_of_modifier(place: Place) -> Role:
         return "schedule"
     deadline = any(fact.slot in OPEN_ENDS and slots_of(fact.value) & DATING for fact in phrase.facts)
     if deadline and job.slots & DATING and not job.repeats:
-        phrase.is_settled = True  # "On Monday remind me to renew before the 15th"
-        return "task"
+        return place.settled()  # "On Monday remind me to renew before the 15th"
     if detached:
         return "schedule" if job.repeats or not phrase.weak else "task"
     if phrase.slots & job.slots & (BOUNDS - {"except"}):
@@ -108,8 +106,7 @@ def _lead(place: Place, detached: bool) -> Role:
         and place.task_precedes
         and any(span.days for _, span in values(phrase.facts, "lead"))
     ):
-        phrase.is_settled = True
-        return "task"  # 每天查证书，到期前15天提醒我
+        return place.settled()  # 每天查证书，到期前15天提醒我
     # 8点提醒我提前半小时出门: after the cue, it tells how to do the task.
     if phrase.chinese and place.task_follows and not place.sentence.cues_in(phrase.end, phrase.end + 4):
         return place.asked("schedule", "task") if phrase.leads and not phrase.cued else "task"

@@ -60,7 +60,7 @@ class Phrase:
     background: bool = False  # It tells of an event: "my flight is at 6".
     embedded: bool = False  # It follows a second verb: "call them to move the visit on Friday".
     recalled: bool = False  # It tells what has happened: "I parked at 10".
-    is_settled: bool = False  # The user has said what it is.
+    is_settled: bool = False  # The sentence or the user has said what it is.
 
     @property
     def extent(self) -> Extent:

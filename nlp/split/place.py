@@ -34,8 +34,14 @@ class Place:
         self.task_precedes = sentence.task_after(job.start) < phrase.start
         self.task_follows = sentence.has_task(phrase.end, self.part_end)
         self.set_apart = phrase.leads and not self.task_follows
+        self.starts_a_task = self.comes_later and phrase.leads and self.task_follows
         reach = max(self.since, phrase.start - 3 * REACH)
         self.pauses = list(sentence.words["separator"].finditer(sentence.rest, reach, phrase.start))
+
+    def settled(self) -> Role:
+        """The task's, so plainly that the check for unused words leaves it alone."""
+        self.phrase.is_settled = True
+        return "task"
 
     def asked(self, *roles: Role) -> Role:
         words = self.context.words(self.phrase.extent)
