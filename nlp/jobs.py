@@ -43,9 +43,11 @@ def proposals(phrases: list[Phrase], sentence: Sentence, context: Context) -> tu
 
 def _routine(task: Task, sentence: Sentence) -> str | None:
     """The time of day that the task is about, if it is about just one."""
+    cue = next((cue.start for cue in sentence.cues if cue.of_me), 0)
+    pieces = [(max(start, cue), end) for start, end in task.pieces if end > cue] or task.pieces
     routines = {
         found.lastgroup
-        for start, end in task.pieces
+        for start, end in pieces
         for found in sentence.words["routine"].finditer(sentence.text, max(start - 2, 0), end)
     }
     return routines.pop() if len(routines) == 1 else None
@@ -81,6 +83,8 @@ def _check_is_request(segment: Segment, task: Task, sentence: Sentence, context:
         return
     start = task.pieces[0][0]
     cued = any(cue.start < start or not sentence.text[start].isascii() for cue in sentence.cues)
+    # "When you get a chance, remind me…"
+    cued = cued or any(sentence.find("separator", start, cue.start + 1) for cue in sentence.cues[:1])
     opens = not any(used < start for used, _ in segment.used) or not sentence.text[start].isascii()
     how_to = sentence.at("how_to", start, sentence.text)
     asks = sentence.at("inquiry", start) and (how_to or not segment.repeats) and not sentence.at("favour", 0)

@@ -16,6 +16,8 @@ from cronpro.nlp.resolve.dayspec import DaySpec
 from cronpro.nlp.resolve.gather import gathered
 from cronpro.nlp.resolve.repeats import refuse_unsupported
 
+_JUST_GONE_DAYS = 45
+
 
 class Point(NamedTuple):
     """A day, and the instant on it if a time was said."""
@@ -71,6 +73,8 @@ def points_of(
         start = _lent(start, until, "months")
         until = until._replace(value=(*until.value, Fact("inclusive", 1, *until.extent)))
     opening = point_of(start, context.today, context, closing=False, setting=setting) if start else None
+    if start and opening and not until:
+        opening = _this_year_or_next(start, opening, context)
     if not until:
         return opening, None
     since = max(opening.day, context.today) if opening else context.today
@@ -83,6 +87,25 @@ def points_of(
         if nearest and nearest.day < opening.day and recent and not gathered(start.value, context).is_dated:
             return None, nearest
     return opening, point_of(until, since, context, closing=True, setting=setting)
+
+
+def _this_year_or_next(start: Fact, opening: Point, context: Context) -> Point:
+    """A start whose date has just gone by is seldom meant for next year."""
+    past = days.add_months(opening.day, -12)
+    spec = gathered(start.value, context)
+    if (
+        opening.stamp
+        or not (spec.months and spec.monthdays)
+        or spec.is_dated
+        or spec.lunar
+        or not 0 < (context.today - past).days <= _JUST_GONE_DAYS
+    ):
+        return opening
+    words = context.words(start.extent)
+    choices = [(labels.of_day(day), Point(day)) for day in (past, opening.day)]
+    return context.choose(
+        "which_day", Text(f'Which day is "{words}"?', f"“{words}”是哪一天？"), choices, start.extent
+    )
 
 
 def _lent(taker: Fact, giver: Fact, *slots: str) -> Fact:

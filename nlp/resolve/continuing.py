@@ -13,6 +13,8 @@ from cronpro.nlp.clauses import (
     slots_of,
     values,
 )
+from cronpro.nlp.context import Context
+from cronpro.nlp.resolve.repeats import refuse_unsupported
 
 
 def with_first_time(facts: list[Fact]) -> list[Fact]:
@@ -34,10 +36,25 @@ def with_first_time(facts: list[Fact]) -> list[Fact]:
     return [*repeat, *(fact for fact in once if fact not in start), Fact("start", start, *extent_of(start))]
 
 
-def with_other_times(facts: list[Fact]) -> list[Fact]:
+def with_other_times(facts: list[Fact], context: Context) -> list[Fact]:
     """ "Every day at 7am, but 9am on Sundays" leaves out Sunday's 7am, and adds its 9am."""
     usual = [fact for fact in facts if fact.slot == "clock"]
     found = first(facts, "except")
+    if (
+        found
+        and len(usual) == 2
+        and usual[0].start < found.start < usual[1].start
+        and not first(found.value, "clock")
+    ):
+        # "…except Fridays, then 4pm"
+        if any(fact.slot in NAMED_DAY and fact.start > found.start for fact in facts):
+            refuse_unsupported(extent_of(facts), context)
+        late = usual.pop()
+        whole = found._replace(value=(*found.value, late))
+        facts = [
+            whole if fact is found else fact for fact in facts if fact is not late and fact.slot != "and"
+        ]
+        found = whole
     if not found or len(usual) != 1 or slots_of(facts) & (PACED | {"and", "lead"}):
         return facts
     other = first(found.value, "clock")

@@ -207,9 +207,13 @@ def stretch_of(spec: DaySpec, since: date, context: Context) -> Stretch:
     return first, last
 
 
-def holiday_break(day: date, calendar: str | None) -> Stretch:
-    """The run of days off round a festival."""
-    first = last = day
+def festival_break(spec: DaySpec, context: Context) -> Stretch:
+    """The run of days off round a festival, which only China's calendar fixes."""
+    calendar = calendars.default_calendar(context.timezone, context.utterance.holidays)
+    if calendar != "CN":
+        words = context.words(spec.extent)
+        context.ask("which_days", Text(f'Which days are "{words}"?', f"“{words}”是哪几天？"), spec.extent)
+    first = last = dates_of(spec, context.today - 7 * days.ONE_DAY, lambda day: True, context)[0]
     while not calendars.is_workday(first - days.ONE_DAY, calendar):
         first -= days.ONE_DAY
     while not calendars.is_workday(last + days.ONE_DAY, calendar):

@@ -27,6 +27,7 @@ class DaySpec:
     quartermonth: int | None = None
     kind: DayKind | None = None
     calendar: str | None = None
+    is_break: bool = False  # The days off round the festival are meant.
     festival: str | None = None
     lunar: bool = False
     leap: bool = False

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from cronpro.core import calendars, days
+from cronpro.core import calendars
 from cronpro.core.errors import Text
 from cronpro.core.schedule import DAY, Days, Exclusion, clock_text
 from cronpro.nlp.clauses import Fact, extent_of, first, slots_of, values
@@ -76,7 +76,7 @@ def _days(item: list[Fact], hours: Hours | None, context: Context) -> list[Exclu
         if not hours:
             context.ask("unused_words", Text("What should be left out?", "要排除哪些时间？"), extent_of(item))
         return [Exclusion(hours=hours)]
-    if spec.festival and (stretch := _break(spec, bool(first(item, "break")), context)):
+    if spec.festival and (stretch := _break(spec, context)):
         return [_stretch(*stretch)]
     dated = spec.months and spec.monthdays and not (spec.every or spec.repeat or spec.lunar)
     if spec.is_dated or spec.which or (dated and (spec.months, spec.monthdays) not in _YEARLY):
@@ -91,20 +91,18 @@ def _days(item: list[Fact], hours: Hours | None, context: Context) -> list[Exclu
     return [Exclusion(days=pattern) for pattern in patterns]
 
 
-def _break(spec: DaySpec, said: bool, context: Context) -> dates.Stretch | None:
+def _break(spec: DaySpec, context: Context) -> dates.Stretch | None:
     """The days off round a festival, where those are meant and not the day alone."""
+    if spec.is_break:
+        return dates.festival_break(spec, context)
     calendar = calendars.default_calendar(context.timezone, context.utterance.holidays)
-    if not said and not (calendar == "CN" and spec.festival in _LONG_BREAKS and not spec.every):
+    if calendar != "CN" or spec.festival not in _LONG_BREAKS or spec.every:
         return None
+    opening, last = dates.festival_break(spec, context)
+    day = dates.dates_of(spec, opening, lambda day: True, context)[0]
+    whole = Text(*(f"{a} – {b}" for a, b in zip(labels.of_day(opening), labels.of_day(last), strict=True)))
     words = context.words(spec.extent)
     question = Text(f'Which days does "{words}" leave out?', f"“{words}”是哪几天？")
-    if calendar != "CN":
-        context.ask("which_days", question, spec.extent)
-    day = dates.dates_of(spec, context.today - 7 * days.ONE_DAY, lambda day: True, context)[0]
-    opening, last = dates.holiday_break(day, calendar)
-    if said:
-        return opening, last
-    whole = Text(*(f"{a} – {b}" for a, b in zip(labels.of_day(opening), labels.of_day(last), strict=True)))
     return context.choose(
         "which_days", question, [(whole, (opening, last)), (labels.of_day(day), None)], spec.extent
     )

@@ -31,7 +31,7 @@ def gathered(facts: Sequence[Fact], context: Context) -> DaySpec:
         elif fact.slot in _FIELDS:
             setattr(spec, fact.slot, fact.value)
         said[fact.slot] = fact
-    spec.lunar = bool(spec.lunar)
+    spec.lunar, spec.is_break = bool(spec.lunar), "break" in said
     if spec.is_empty and not said.keys() & DATING:
         return spec
     if "twofold" in said:

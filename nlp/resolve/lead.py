@@ -17,6 +17,14 @@ def _shifted(pattern: Days, shift: int) -> Days:
     return pattern.model_copy(update={"shift": pattern.shift + shift})
 
 
+def _months_moved(pattern: Days, months: int) -> Days | None:
+    """Only a yearly date can be moved by whole months."""
+    if not pattern.months or pattern != Days(months=pattern.months, monthdays=pattern.monthdays):
+        return None
+    moved = tuple((month + months - 1) % 12 + 1 for month in pattern.months)
+    return Days(months=moved, monthdays=pattern.monthdays)
+
+
 def moved_moment(moment: datetime, fact: Fact, context: Context) -> datetime:
     direction, span = fact.value
     local = moment.astimezone(context.tz)
@@ -32,6 +40,13 @@ def moved(rule: Rule, fact: Fact, context: Context) -> list[Rule]:
     span: Span = fact.value[1]
     dates.check_length(span, fact.extent, context)
     seconds = direction * span.seconds
+    if (
+        isinstance(rule, OnDays)
+        and span.months
+        and span == Span(span.unit, span.months)
+        and (days := _months_moved(rule.days, direction * span.months))
+    ):
+        return [rule.model_copy(update={"days": days})]
     too_far = span.months or span.days + span.seconds // DAY > 360 or span.unit in COUNTED_DAYS
     if not isinstance(rule, OnDays) or too_far:
         refuse_unsupported(fact.extent, context)

@@ -55,14 +55,24 @@ def is_repeat(spec: DaySpec, term: Term, plan: Plan, context: Context) -> bool:
     timetable = (
         len(spec.weekdays) == 2 and words.isascii() and "day" not in words.lower() and not spec.weekend
     )
-    if len(spec.months) > 2 or (
-        not spec.monthdays and (len(spec.weekdays) > 2 or ((whole_weekend or timetable) and timed))
+    if (
+        len(spec.months) > 2
+        or (len(spec.nth) > 1 and spec.weekdays and not spec.months)
+        or (not spec.monthdays and (len(spec.weekdays) > 2 or ((whole_weekend or timetable) and timed)))
     ):
         context.assume(f'"{words}" is taken to repeat.', f"“{words}”按重复理解。")
         return True
-    if first(term, "anyweek") or (len(spec.weekdays) == 2 and not (spec.monthdays or spec.weekend)):
-        choices = [(Text("every week", "每周"), True), (Text("just this once", "只这一次"), False)]
-        question = Text(f'Does "{words}" repeat?', f"“{words}”是每周都要吗？")
+    paydays = spec.monthdays in ((1, 15), (15, 30), (15, -1)) and not spec.months and not spec.lunar
+    if (
+        paydays
+        or first(term, "anyweek")
+        or (len(spec.weekdays) == 2 and not (spec.monthdays or spec.weekend))
+    ):
+        choices = [
+            (Text("every month", "每月") if paydays else Text("every week", "每周"), True),
+            (Text("just this once", "只这一次"), False),
+        ]
+        question = Text(f'Does "{words}" repeat?', f"“{words}”要重复吗？")
         return context.choose("once_or_repeat", question, choices, spec.extent)
     return False
 
@@ -87,6 +97,8 @@ def _confined(spec: DaySpec, plan: Plan, context: Context) -> DaySpec:
         else replace(spec, weekdays=(), monthdays=(), nth=(), kind=None)
     )
     stretch = dates.stretch_of(replace(whole, kind=None), context.today, context)
+    if spec.is_break:
+        stretch = dates.festival_break(spec, context)
     plan.stretches.append(stretch)
     if season and not spec.is_dated:
         words = context.words(spec.extent)

@@ -17,6 +17,7 @@ from cronpro.nlp.clauses import (
     TIMING,
     Clock,
     Fact,
+    Span,
     extent_of,
     first,
     slots_of,
@@ -37,17 +38,9 @@ def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
     facts = _in_24_hours(
         [each._replace(slot="clock", value=now) if each.slot == "sametime" else each for each in facts]
     )
-    facts = with_other_times(with_first_time(_at_night(facts)))
+    facts = with_other_times(with_first_time(_at_night(facts)), context)
     slots = slots_of(facts)
-    if (
-        "and" not in slots
-        and slots >= {"start", "until", "every", "daily"}
-        and any(span.months == 12 for span in values(facts, "every"))
-    ):
-        refuse_unsupported(extent_of(facts), context)  # The same dates in every year
-    leads = [fact.extent for fact in facts if fact.slot == "lead"]
-    if len(set(leads)) > 1 and any(fact.slot == "parts" and fact.extent in leads for fact in facts):
-        refuse_unsupported(extent_of(facts), context)  # "A week before and the night before"
+    _check_can_be_kept(facts, context)
     facts = _date_before_repeat([each for fact in facts for each in _open_end(fact, slots, context)], context)
     if "interval" in slots and len(values(facts, "clock")) > 1:
         facts = _at_stated_times(facts, context)
@@ -57,6 +50,25 @@ def rearranged(facts: list[Fact], context: Context) -> list[Fact]:
         facts = _implied_days(_given_back(facts if slots & ANCHORS else list(map(_from_now, facts))), context)
     _check_said_once(facts, context)
     return facts
+
+
+def _check_can_be_kept(facts: list[Fact], context: Context) -> None:
+    slots, until = slots_of(facts), first(facts, "until")
+    leads = [fact.extent for fact in facts if fact.slot == "lead"]
+    # "A week before and the night before"
+    two_times = len(set(leads)) > 1 and any(fact.slot == "parts" and fact.extent in leads for fact in facts)
+    # A stretch that comes round again: 每月26号到下月5号每天, 每周六20点到周日8点每小时.
+    recurs = False
+    if until and "and" not in slots:
+        of_dates = slots >= {"start", "every", "daily"} and any(
+            span.months for span in values(facts, "every")
+        )
+        within = "daily" in slots or (slots >= {"interval", "clock"} and first(until.value, "clock"))
+        recurs = of_dates or bool(
+            "weekdays" in slots and slots & {"each", "interval"} and first(until.value, "weekdays") and within
+        )
+    if two_times or recurs:
+        refuse_unsupported(extent_of(facts), context)
 
 
 def _at_night(facts: list[Fact]) -> list[Fact]:
@@ -122,7 +134,7 @@ def _in_24_hours(facts: list[Fact]) -> list[Fact]:
 def _date_before_repeat(facts: list[Fact], context: Context) -> list[Fact]:
     """One date beside a daily or weekly repeat is most likely its start: "1 February, every Monday"."""
     slots, date = slots_of(facts), first(facts, "monthdays")
-    often = "daily" in slots or slots >= {"repeat", "weekdays"}
+    often = "daily" in slots or (slots >= {"repeat", "weekdays"} and "past" not in slots)
     if not (date and often and len(date.value) == 1) or slots & {"every", "per", "and", "start"}:
         return facts
     own = [fact for fact in facts if fact.extent == date.extent]
@@ -178,6 +190,10 @@ def _implied_days(facts: list[Fact], context: Context) -> list[Fact]:
             ("weekdays", (0, 1, 2, 3, 4)) if lasting.value.unit == "weekday" else ("kind", lasting.value.unit)
         )
         return [*facts, Fact(days[0], days[1], *lasting.extent)]
+    weekly = values(facts, "every") == [Span("week", days=7)] and slots.isdisjoint(NAMED_DAY)
+    if weekly and any(slots_of(said) & DATING == {"weekdays"} for said in values(facts, "except")):
+        # 每周除周一外
+        return [fact._replace(slot="daily", value=1) if fact.slot == "every" else fact for fact in facts]
     if slots & (DATING | REPEATING):
         return facts
     if slots >= {"start", "until"}:
@@ -206,7 +222,7 @@ def _open_end(fact: Fact, slots: frozenset[str], context: Context) -> list[Fact]
     if to_the_end or (slots & PACED and only_a_time):
         return [fact._replace(slot="until" if fact.slot == "deadline" else "start")]
     words = context.words(fact.extent)
-    if slots & REPEATING and not only_a_time:
+    if slots & REPEATING and not only_a_time and ("every" not in slots or slots & NAMED_DAY):
         choice = [fact._replace(slot="until" if fact.slot == "deadline" else "start")]
         label = Text("that day is included", "包括那一天")
     else:

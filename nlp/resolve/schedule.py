@@ -63,6 +63,15 @@ def resolved(said: Sequence[Fact], setting: Setting, context: Context) -> Resolv
         led=any(span.seconds for _, span in values(facts, "lead")),
     )
     paired = terms.paired([fact for fact in facts if fact.slot not in MODIFIERS - {"makeup"}])
+    if len(paired) > 1 and all(slots_of(term) >= {"every", "months", "monthdays"} for term in paired):
+        # "Quarterly, on 31 March, 30 June…": the dates say it all.
+        paired = [
+            [
+                fact._replace(slot="repeat") if fact.slot == "every" and fact.value.months < 12 else fact
+                for fact in term
+            ]
+            for term in paired
+        ]
     for term in paired:
         # "Twice a year, on 1 March and 1 September" has named its two days.
         _add_term([fact for fact in term if fact[:2] != ("frequency", len(paired))], plan, context)

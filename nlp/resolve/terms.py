@@ -36,12 +36,28 @@ def _starts_anew(term: Term, fact: Fact, slots: set[str]) -> bool:
     return False
 
 
+def _has_own_days(fact: Fact, slots: set[str], ahead: Sequence[Fact]) -> bool:
+    """A second pair of days and time: "every day at 7, weekends at 9"; "weekdays at 7, 9 on Saturdays"."""
+    if "clock" not in slots:
+        return False
+    rest = [each for each in ahead if each.slot in NAMED_DAY | TIME | {"and"}]
+    if fact.slot == "weekdays":
+        return slots & DATING == {"daily"} and [each.slot for each in rest[:1]] == ["clock"]
+    if fact.slot != "clock" or [each.slot for each in rest] != ["weekdays"]:
+        return False
+    return bool(slots & {"weekdays", "kind"}) or ("daily" in slots and len(rest[0].value) < 5)
+
+
 def split(facts: Sequence[Fact]) -> list[Term]:
     """At each "and", and wherever something is said for the second time."""
     terms: list[Term] = [[]]
     slots: set[str] = set()
-    for fact in facts:
-        if fact.slot == "and" or _starts_anew(terms[-1], fact, slots):
+    for index, fact in enumerate(facts):
+        if (
+            fact.slot == "and"
+            or _starts_anew(terms[-1], fact, slots)
+            or _has_own_days(fact, slots, facts[index + 1 : index + 9])
+        ):
             # What the same clause has said so far goes with it.
             moved = [
                 each for each in terms[-1] if each.start >= fact.start and each.slot not in DATING | TIMING
@@ -63,7 +79,7 @@ def share_periods(terms: list[Term]) -> None:
     dated = [term for term in terms if slots_of(term) & DATING]
     for earlier, later in pairwise(dated):
         slots = slots_of(later)
-        if not slots & _HEADS and bool(slots & {"weekdays", "kind"}) <= bool(
+        if not slots & _HEADS and bool(slots & {"weekdays", "kind"} and "nth" not in slots) <= bool(
             slots_of(earlier) & {"weekdays", "kind", "repeat"}
         ):
             shared = _SHARED | ({"months"} if "monthdays" in slots and "months" not in slots else set())

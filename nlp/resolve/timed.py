@@ -81,10 +81,10 @@ def _times(term: Term, spec: DaySpec, plan: Plan, soonest: bool, context: Contex
         ]
         words = context.words(window.extent)
         question = Text(f'When, or how often, "{words}"?', f"“{words}”之间的什么时候，或多久一次？")
-        found = context.choose("how_often", question, choices, window.extent)
+        found = [start] if plan.led else context.choose("how_often", question, choices, window.extent)
     if (fact := first(term, "frequency")) and fact.value != 1:
         found = _as_often_as(fact, found, spec, context)
-    if plan.led and not first(term, "clock"):
+    if plan.led and not (window or first(term, "clock")):
         context.ask("no_time", Text("At what time is it?", "具体是几点？"), None)
     plan.times += found
     return found

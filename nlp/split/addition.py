@@ -15,6 +15,14 @@ def role_of_addition(place: Place) -> Role:
         return "schedule"
     if _is_adjective(place):
         return place.settled()
+    sought = phrase.slots & NAMED_DAY and phrase.slots.isdisjoint(REPEATING) and place.comes_later
+    if (
+        sought
+        and place.job.repeats
+        and place.pauses
+        and place.sentence.find("booking", place.job.start, phrase.start)
+    ):
+        return place.asked("task", "schedule")  # 每半小时刷一下余票，下周五
     if place.set_apart or (phrase.is_clear and not place.comes_later):
         return "schedule"
     if phrase.is_past or (phrase.weak and (phrase.hold is Hold.LOOSE or "vague" in phrase.slots)):
@@ -42,6 +50,23 @@ def _said_of_another(place: Place) -> Role | None:
     has_subject = phrase.chinese and place.pauses and place.task_follows and not phrase.leads
     if has_subject and phrase.slots & TIME and job.slots & TIMING:
         return place.asked("task", "schedule")
+    # "Buy milk at 5pm and return the books on Saturday"; "…, big meeting tomorrow"
+    in_later_part = place.pauses and not (phrase.leads or phrase.chinese or phrase.background or phrase.weak)
+    if (
+        in_later_part
+        and phrase.slots & NAMED_DAY
+        and job.slots.isdisjoint(DATING | REPEATING)
+        and place.task_precedes
+    ):
+        if place.sentence.before("farewell_behind", phrase.start):
+            return place.settled()
+        if place.pauses[-1][0] != "and" or place.sentence.at("separator", place.since, place.sentence.rest):
+            place.boundary = place.pauses[0].start()
+            return (
+                place.asked("job", "schedule", "task")
+                if place.pauses[-1][0] == "and"
+                else place.asked("task", "schedule")
+            )
     aside = phrase.background and place.pauses and not any(each.background for each in job.phrases)
     if job.repeats or not (aside or phrase.embedded):
         return None
@@ -85,7 +110,8 @@ def _lacking_day(place: Place) -> Role:
     if narrows:
         return "schedule" if phrase.hold is Hold.FREE else place.asked("schedule", "task")
     if phrase.chinese:
-        return place.settled()  # A day after the time starts something new: 3点提醒我明天开会.
+        # A day after the time starts something new: 3点提醒我明天开会.
+        return "task" if job.repeats and place.pauses else place.settled()
     if phrase.hold is Hold.LOOSE:
         return "task"
     return "schedule" if not job.repeats or (job.slots & PACED and not phrase.weak) else "task"

@@ -61,11 +61,17 @@ def corrected(
     retracted: list[Extent] = []
     for clause in clauses:
         gap = text[kept[-1].end : clause.start].strip() if kept else ""
+        if not kept and "except" in clause.slots and words["not_then"].match(text, clause.start):
+            retracted.append((clause.start, clause.end))  # "Not today, remind me on Monday"
+            continue
         if kept and gap in ("", ",") and (asserted := _not_but(kept[-1], clause, text)):
             retracted.append((kept.pop().start, clause.start))
             clause = asserted
         elif gap and (said := _correction(kept[-1].end, clause.start, text, words)) is not None:
             for old in kept[: -_LOOKED_BACK - 1 : -1]:
+                if "except" in old.slots:
+                    retracted.append((said, clause.start))
+                    break
                 if new := _replacing(clause, old):
                     retracted += [(old.start, old.end), (said, clause.start)]
                     kept.remove(old)

@@ -1,9 +1,23 @@
 """A reminder that is timed by an event: "the call is tomorrow at 3, remind me at 2"."""
 
+from dataclasses import replace
+
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import CYCLE, DATING, NAMED_DAY, REPEATING, TIME, TIMING, Fact, first, values
-from cronpro.nlp.context import Context
-from cronpro.nlp.split.phrase import Phrase
+from cronpro.core.schedule import HOUR
+from cronpro.nlp.clauses import (
+    CYCLE,
+    DATING,
+    NAMED_DAY,
+    REPEATING,
+    TIME,
+    TIMING,
+    Fact,
+    first,
+    slots_of,
+    values,
+)
+from cronpro.nlp.resolve.clocks import stated
+from cronpro.nlp.split.phrase import Hold, Phrase
 from cronpro.nlp.split.place import Place
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import Sentence
@@ -12,10 +26,12 @@ _HOURS_AHEAD = 4
 
 
 def _shortly_before(reminder: list[Fact], event: list[Fact]) -> bool:
-    """Whether an hour with no am or pm is most likely just before the event's."""
+    """Whether the reminder's hour is most likely just before the event's."""
     early, late = first(reminder, "clock"), first(event, "clock")
-    if not (early and late) or early.value.half or early.value.parts or early.value.hour > 12:
+    if not (early and late):
         return False
+    if (time := stated(early.value)) is not None:
+        return 0 < (stated(late.value) or 0) - time <= _HOURS_AHEAD * HOUR
     minutes = (late.value.hour - early.value.hour) * 60 + late.value.minute - early.value.minute
     return bool(0 < minutes % (12 * 60) <= _HOURS_AHEAD * 60)
 
@@ -24,7 +40,8 @@ def _has_first_cue(place: Place) -> bool:
     """Whether the first "remind me" is this phrase's, with words of another part before it."""
     phrase = place.phrase
     pause = place.pauses[-1].start() if place.pauses else place.since
-    return phrase.cued and place.task_precedes and not place.sentence.cues_in(place.job.start, pause)
+    is_its_own = phrase.follows_cue or (phrase.cued and not phrase.subordinate)
+    return is_its_own and place.task_precedes and not place.sentence.cues_in(place.job.start, pause)
 
 
 def reminds_of_event(place: Place) -> bool:
@@ -34,28 +51,30 @@ def reminds_of_event(place: Place) -> bool:
         return False
     if (place.pauses or phrase.follows_cue) and all(each.background for each in job.phrases):
         stands = phrase.is_clear and not phrase.subordinate and place.pauses and place.pauses[-1][0] != "and"
-        return bool(phrase.cued or stands)
+        return bool(phrase.follows_cue or (phrase.cued and not phrase.subordinate) or stands)
     if not _has_first_cue(place):
         return False
     only_a_day = job.slots.isdisjoint(TIME | REPEATING | {"delay"}) and place.pauses
-    leads_up = phrase.slots.isdisjoint(DATING) and _shortly_before(phrase.facts, job.facts)
+    is_bare = any(stated(clock) is None for clock in values(phrase.facts, "clock"))
+    leads_up = is_bare and phrase.slots.isdisjoint(DATING) and _shortly_before(phrase.facts, job.facts)
     return bool(not place.task_follows or only_a_day or leads_up or "lead" in phrase.slots)
 
 
 def stands_apart(place: Place) -> bool:
     """The same, where the phrase would otherwise fit: "the exam is on Friday, remind me every day"."""
     phrase, job = place.phrase, place.job
-    if not place.comes_later or job.repeats:
-        return False
     if job.slots & TIME and "parts" in phrase.slots and phrase.slots & {"firm", "lead"}:
         return _has_first_cue(place)  # "…, remind me that morning"
-    if phrase.slots & {"daily", "each"} and job.slots & (NAMED_DAY | {"delay"}) and place.pauses:
+    if (
+        not job.repeats
+        and phrase.slots & {"daily", "each"}
+        and job.slots & (NAMED_DAY | {"delay"})
+        and place.pauses
+    ):
         told = all(each.background for each in job.phrases)
         only_a_day = job.slots.isdisjoint(TIME) and place.task_follows
         return place.task_precedes and (phrase.leads or phrase.cued) and (told or only_a_day)
-    # 上午太忙了，四点提醒我回邮件
-    only_a_part = job.slots <= {"parts", "loosely"} and phrase.slots & TIME and place.pauses
-    return bool(only_a_part and place.task_follows and _has_first_cue(place))
+    return False
 
 
 def _lent(event: Segment, phrase: Phrase) -> frozenset[str]:
@@ -82,31 +101,10 @@ def reminder_of(event: Segment, phrase: Phrase) -> Segment:
     return reminder
 
 
-def may_be_the_eve(place: Place) -> bool:
-    """ "I have a test tomorrow, remind me at 8pm" may mean tonight; "next week…, on Friday" this week."""
-    phrase, job = place.phrase, place.job
-    if not (place.pauses and job.slots.isdisjoint(TIMING | REPEATING) and _has_first_cue(place)):
-        return False
-    if job.slots.isdisjoint(NAMED_DAY):
-        return "period" in job.slots and bool(phrase.slots & NAMED_DAY) and job.phrases[0].background
-    evening = any(
-        (clock.half == "pm" and 6 <= clock.hour < 12) or clock.hour >= 18 or "night" in clock.parts
-        for clock in values(phrase.facts, "clock")
-    )
-    return evening and values(job.facts, "offset") == [1] and place.task_follows and not phrase.slots & DATING
-
-
-def without_event(event: Segment, phrase: Phrase, context: Context) -> Segment | None:
-    """The reminder by itself, if the user says that it is not on the event's day."""
-    words, day = context.words(phrase.extent), context.words(event.phrases[0].extent)
-    choices = [
-        (Text(f"the next {words}", f"最近的{words}"), True),
-        (Text(f"{words}, {day}", f"{day}{words}"), False),
-    ]
-    question = Text(f'Which "{words}" is it?', f"是哪个“{words}”？")
-    if not context.choose("which_day", question, choices, phrase.extent):
-        return None
-    return reminder_of(Segment(event.start, event.end, event.phrases), phrase)
+def _said(phrase: Phrase) -> list[Fact]:
+    """Its facts, or those of its deadline, if they name a day."""
+    facts = [each for fact in phrase.facts for each in (fact.value if fact.slot == "deadline" else [fact])]
+    return facts if slots_of(facts) & NAMED_DAY else []
 
 
 def lend_day(job: Segment, phrases: list[Phrase], sentence: Sentence) -> None:
@@ -115,10 +113,35 @@ def lend_day(job: Segment, phrases: list[Phrase], sentence: Sentence) -> None:
         return
     that_day = sentence.find("that_day", 0, job.end, sentence.said)
     before = that_day.start() if that_day else job.phrases[0].start
-    days = [phrase for phrase in phrases if phrase.slots & NAMED_DAY and phrase.end <= before]
+    days = [phrase for phrase in phrases if _said(phrase) and phrase.end <= before]
     if len(days) != 1:
         return
-    event = days[0]
+    event = replace(days[0], facts=_said(days[0]))
+    heading = sentence.at("heading", event.end, sentence.said)
+    if heading and heading.end() <= before:
+        # "Reminders for Friday:", and then a list
+        job.add(event.facts, first=True)
+        job.reminds = bool(sentence.cues_in(0, heading.end()) or "remind" in sentence.text[: heading.end()])
+        job.start = heading.end()
+        return
     if that_day or (not event.is_past and ("lead" in job.slots or _shortly_before(job.facts, event.facts))):
         job.add([fact for fact in event.facts if fact.slot not in TIMING], first=True)
         job.add([fact._replace(slot="event") for fact in event.facts if fact.slot == "clock"])
+
+
+def lend_time(job: Segment, phrases: list[Phrase]) -> None:
+    """ "15 minutes before my 10am standup every weekday"."""
+    lead = first(job.facts, "lead")
+    if lead and job.slots.isdisjoint(TIMING):
+        events = (each for each in phrases if each.hold is Hold.BOUND and 0 < each.start - lead.end < 8)
+        job.add([fact for event in events for fact in event.facts if fact.slot == "clock"])
+
+
+def check_is_not_a_run_up(place: Place) -> None:
+    """每月15号报税，从10号开始每天提醒我 would lose its month."""
+    if "every" in place.job.slots and "daily" in place.phrase.slots:
+        question = Text(
+            'On which days? Name them, as in "every month from the 10th to the 15th".',
+            "是哪几天？请直接说出日期，例如“每月10号到15号”。",
+        )
+        place.context.ask("which_days", question, place.phrase.extent)

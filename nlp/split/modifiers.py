@@ -35,6 +35,13 @@ def role_of_modifier(place: Place) -> Role:
         if describes or (not named and word_follows(place.sentence, phrase.end)):
             return "task"  # "PT appointment", 按UTC时间统计
         return "schedule" if detached or (phrase.hold is Hold.FREE and (phrase.cued or named)) else "task"
+    if (
+        phrase.background
+        and not place.comes_later
+        and phrase.slots & {"until", "start"}
+        and not place.set_apart
+    ):
+        return "task"  # "I'm away until the 16th, after that…"
     if _bounds_the_task(place):
         return place.settled()
     if phrase.slots & OPEN_ENDS and place.sentence.at("quiet", phrase.end, place.sentence.said):
@@ -42,6 +49,8 @@ def role_of_modifier(place: Place) -> Role:
         question = Text(f'From when to when should it not fire, "{words}"?', f"“{words}”是几点到几点不执行？")
         place.context.ask("which_hours", question, phrase.extent)
     if job.slots.isdisjoint(TIMING) and any(first(said, "clock") for said in values(phrase.facts, "start")):
+        return "schedule"
+    if _is_all_that_is_said(place):
         return "schedule"
     deadline = any(fact.slot in OPEN_ENDS and slots_of(fact.value) & DATING for fact in phrase.facts)
     if deadline and job.slots & DATING and not job.repeats:
@@ -53,6 +62,18 @@ def role_of_modifier(place: Place) -> Role:
     if fact := first(phrase.facts, "lasting"):
         return _lasting(place, fact.value)
     return _bound(place) if job.repeats else "task"
+
+
+def _is_all_that_is_said(place: Place) -> bool:
+    """A repeat has no time or day but a deadline's: "by 5pm every Friday", "by the 1st every month"."""
+    job = place.job
+    if not job.repeats or place.phrase.subordinate:
+        return False
+    for said in (slots_of(fact.value) for fact in place.phrase.facts if fact.slot in OPEN_ENDS):
+        if said & NAMED_DAY:
+            return "every" in job.slots and job.slots.isdisjoint(NAMED_DAY)
+        return job.slots.isdisjoint(TIMING - {"parts"})
+    return False
 
 
 def _bounds_the_task(place: Place) -> bool:
@@ -70,11 +91,13 @@ def _bounds_the_task(place: Place) -> bool:
         or any(slots_of(fact.value) & {"ago"} for fact in phrase.facts if fact.slot in ("start", "until"))
     ):
         return True
-    one_day = job.slots & DATING and not job.repeats
+    one_day = not job.repeats
     if not place.task_follows:
         return bool(one_day and sentence.text.endswith(("截止", "结束", "起"), 0, phrase.end))
     if "start" in phrase.slots and job.repeats and not phrase.cued and place.pauses:
         return True  # 从本月1号开始累计
+    if "coming" in phrase.slots and place.task_precedes and not phrase.cued:
+        return True  # 未来三天会不会下雨
     if phrase.slots & {"count", "lasting"}:
         return bool(sentence.find("consequence", phrase.end, place.part_end, sentence.said))
     after_cue = sentence.cues_in(place.since, phrase.start) and not place.pauses
@@ -107,6 +130,14 @@ def _lead(place: Place, detached: bool) -> Role:
         and any(span.days for _, span in values(phrase.facts, "lead"))
     ):
         return place.settled()  # 每天查证书，到期前15天提醒我
+    if (
+        place.job.repeats
+        and phrase.cued
+        and phrase.chinese
+        and place.pauses
+        and place.sentence.has_task(place.pauses[-1].end(), phrase.start)
+    ):
+        return place.asked("task", "schedule")  # 每天8点看日历，每个会议提前10分钟提醒我
     # 8点提醒我提前半小时出门: after the cue, it tells how to do the task.
     if phrase.chinese and place.task_follows and not place.sentence.cues_in(phrase.end, phrase.end + 4):
         return place.asked("schedule", "task") if phrase.leads and not phrase.cued else "task"
@@ -141,7 +172,7 @@ def _count(place: Place) -> Role:
     gaps = [sorted([*phrase.extent, *each.extent])[1:3] for each in job.phrases]
     if job.slots & PACED and not all(sentence.has_task(*gap) for gap in gaps):
         return "schedule"
-    if sentence.before("repeated_behind", phrase.start):
+    if sentence.before("repeated_behind", phrase.start) and not (phrase.chinese and _is_afterthought(place)):
         return "task"
     if job.slots.isdisjoint(TIMING | NAMED_DAY):
         words = place.context.words(phrase.extent)

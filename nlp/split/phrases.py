@@ -43,8 +43,14 @@ def _joins(run: Run, clause: Clause, sentence: Sentence) -> bool:
     if not pause or pause[0] == "and":
         return True
     # "The sprint ends on Fridays. Every Thursday…"
-    of_an_event = (pause["strong"] or clause.slots & DATING) and sentence.tells_of_event(start, end)
+    of_an_event = (
+        pause["strong"] or clause.slots & (DATING | {"parts", "lead"}) or _cued_time(clause, sentence)
+    ) and sentence.tells_of_event(start, end)
     return not (of_an_event or (len(run) == 1 and is_weak(run[0], sentence)))
+
+
+def _cued_time(clause: Clause, sentence: Sentence) -> bool:
+    return "clock" in clause.slots and bool(sentence.cues_in(clause.end, clause.end + 2))
 
 
 def _times_the_task(clause: Clause, sentence: Sentence) -> bool:
@@ -186,11 +192,17 @@ def _held(run: Run, points: list[int], determiner: bool, sentence: Sentence) -> 
     repeat_follows = bool(slots_in(run[1:]) & REPEATING)
     for index, (earlier, clause) in enumerate(pairwise(run), 1):
         introduced = sentence.at("introducer", clause.start) or sentence.at("deictic", clause.start)
+        # "The weather for 8am and 6pm"
+        is_listed = (
+            earlier.slots == clause.slots == {"clock"}
+            and not introduced
+            and sentence.text[earlier.end : clause.start] == " and "
+        )
         if (
-            index in points
+            (index in points and not is_listed)
             or clause.slots & MODIFIERS
             or (introduced and (determiner or repeat_follows))
-            or sentence.find("separator", earlier.end, clause.start)
+            or (sentence.find("separator", earlier.end, clause.start) and not is_listed)
         ):
             return index
     return len(run)
@@ -212,6 +224,8 @@ def _bound_tail(run: Run, points: list[int], sentence: Sentence) -> int:
         return cut
     if sentence.is_chinese(last) or sentence.at("introducer", last.start):
         return len(run)
+    if last.slots == {"monthdays"} and len(run) == 1 and sentence.text[last.end - 3].isalpha():
+        return 0  # "The second violins"
     part_of_a_day = "parts" in last.slots and slots_in(run[-2:-1]) & (DATING | {"repeat"})
     # "At 8am, 30 minutes before breakfast"
     before_an_event = "lead" in last.slots and slots_in(run[:-1]) & TIME

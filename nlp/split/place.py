@@ -3,6 +3,7 @@
 from typing import Literal
 
 from cronpro.core.errors import Text
+from cronpro.nlp.clauses import ANCHORS
 from cronpro.nlp.context import Context
 from cronpro.nlp.split.phrase import Phrase
 from cronpro.nlp.split.segment import Segment
@@ -33,10 +34,25 @@ class Place:
         self.part_end = sentence.part_end(phrase.end)
         self.task_precedes = sentence.task_after(job.start) < phrase.start
         self.task_follows = sentence.has_task(phrase.end, self.part_end)
-        self.set_apart = phrase.leads and not self.task_follows
-        self.starts_a_task = self.comes_later and phrase.leads and self.task_follows
         reach = max(self.since, phrase.start - 3 * REACH)
         self.pauses = list(sentence.words["separator"].finditer(sentence.rest, reach, phrase.start))
+        if self._heads_next_part():
+            self.part_end, self.task_follows = sentence.part_end(sentence.task_after(phrase.end)), True
+        self.set_apart = phrase.leads and not self.task_follows
+        self.starts_a_task = self.comes_later and phrase.leads and self.task_follows
+
+    def _heads_next_part(self) -> bool:
+        """It opens a sentence or a line, as the job's first phrase did: "…the report. On Fridays, add…"."""
+        phrase, sentence = self.phrase, self.sentence
+        if self.task_follows or not (
+            self.task_precedes and phrase.leads and self.pauses and self.pauses[-1]["strong"]
+        ):
+            return False
+        heads = sentence.rest[phrase.end : phrase.end + 1] in (",", ":") and phrase.slots & ANCHORS
+        time_first = self.job.phrases[0].start < sentence.task_after(self.job.start)
+        return bool(
+            heads and time_first and sentence.task_after(phrase.end) < min(phrase.end + 9, len(sentence.rest))
+        )
 
     def settled(self) -> Role:
         """The task's, so plainly that the check for unused words leaves it alone."""

@@ -28,7 +28,7 @@ from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import CUE, REACH, Sentence, blanked
 from cronpro.nlp.split.task import Task
 
-_CITY = re.compile(r" \(?((?:New |Los |San |Hong )?[A-Z][a-z]{3,})\b(?!')")
+_CITY = re.compile(r" (?:in (?=\w+ [a-z]))?\(?((?:New |Los |San |Hong )?[A-Z][a-z]{3,})\b(?!')")
 _LISTED = frozenset({"clock", "weekdays", "monthdays", "months"})
 # A remark this short, less its time, is about that time: with a word such as "stop", and without.
 _REMARK_BYTES, _BARE_REMARK_BYTES = 32, 9
@@ -72,6 +72,14 @@ class _Residue:
         yield from self._near_twins()
         yield from self._afterthoughts()
         yield from self._fragments()
+        if self.job.repeats:
+            # 这个药要吃一周
+            courses = (each for each in self.sentence.lengths if each.facts[0].value[1:3] > (0, 1))
+            yield from (
+                (each.start, each.end)
+                for each in courses
+                if self.sentence.before("course_behind", each.start)
+            )
         yield from self._counted_from_event()
         if not self.timed:
             for rule in ("event_time", "stray_time"):
@@ -112,7 +120,7 @@ class _Residue:
         after = max(min([self.task.pieces[0][0], *(cue.start for cue in cues)]), self.job.used[0][1])
         remarks = [each for each in self.unused if not (each.is_past or each.is_settled or each.subordinate)]
         times = [each.extent for each in remarks if each.slots & ANCHORS]
-        times += [(each.start, each.end) for each in sentence.lengths if each.facts[0].value.days]
+        times += [(each.start, each.end) for each in sentence.lengths if each.facts[0].value.days > 1]
         for start, end in times:
             opening, close = sentence.part_start(max(start - REACH, 0), start), sentence.part_end(end)
             of_the_task = sentence.before("lookback_behind", start) or sentence.at("condition", opening)
@@ -133,9 +141,11 @@ class _Residue:
         view = blanked(self.task.view, explained, "\x03")
         cue = next((cue.start for cue in sentence.cues_in(job.start, job.end) if cue.of_me), -1)
         used = job.used
+        is_whole = "delay" in job.slots or (job.slots & TIMING and job.slots & NAMED_DAY and not job.repeats)
         for start, end in pieces:
             before_cue = (
                 view[cue] == CUE
+                and not (is_whole and sentence.find("separator", start, used[0][0]))
                 and start < cue < pieces[-1][1] - 4
                 and not sentence.tells_of_event(start, min(end, cue))
             )
@@ -232,6 +242,27 @@ class _Residue:
         # "Remind me about tomorrow's meeting at 10": the time may well be the meeting's too.
         dayless = self.job.slots.isdisjoint(DATING | REPEATING) and self.job.phrases[0].subordinate
         if dayless and phrase.slots & NAMED_DAY and not (phrase.is_past or phrase.weak):
+            return True
+        # "…except on Fridays, when it is at 10"
+        excepts = (each.end for each in self.job.phrases if each.facts[-1].slot == "except")
+        if "clock" in phrase.slots and any(
+            0 < phrase.start - end < 24
+            and not self.sentence.cues_in(end, phrase.start)
+            and self.sentence.at("relative", end)
+            for end in excepts
+        ):
+            return True
+        # "Every 2 hours overnight", "at 7 in the morning and evening"
+        gaps = (
+            self.sentence.text[end : phrase.start].strip() for _, end in self.job.used if end <= phrase.start
+        )
+        of_hours = ("", "through the") if self.job.slots & PACED else ("and",)
+        if (
+            phrase.slots == {"parts"}
+            and not phrase.chinese
+            and self.job.repeats
+            and any(gap in of_hours for gap in gaps)
+        ):
             return True
         if phrase.hold is Hold.BOUND or phrase.is_settled:
             return False

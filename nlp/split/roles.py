@@ -39,6 +39,33 @@ def _by_layout(place: Place) -> Role | None:
     later_on = phrase.slots <= {"lead", "delay"} and not place.task_follows
     if later_on and sentence.find("again", place.since, place.part_end, sentence.text):
         return "again"
+    is_again = sentence.find("again", max(place.since, phrase.start - 16), phrase.end + 4, sentence.text)
+    if (
+        is_again
+        and phrase.cued
+        and phrase.slots == {"clock"}
+        and "clock" in job.slots
+        and not place.task_follows
+    ):
+        return "again"
+    if (
+        job.repeats
+        and phrase.slots & TIME
+        and sentence.find("quiet", phrase.end, phrase.end + 16, sentence.said)
+    ):
+        words = place.context.words(phrase.extent)
+        question = Text(
+            f'Which hours should be left out, "{words}"? Say them with "except".',
+            f"“{words}”前后哪些时间不执行？请用“几点到几点除外”来说。",
+        )
+        place.context.ask("which_hours", question, phrase.extent)
+    if (
+        place.pauses
+        and phrase.slots & ANCHORS
+        and place.task_precedes
+        and sentence.at("amending", phrase.end, sentence.rest)
+    ):
+        return place.settled()  # "…, and on Fridays add the totals", 周六要用
     if stands_apart(place):
         return "instead"
     if cue := _second_cue(place):

@@ -37,7 +37,8 @@ def role_of_second_time(place: Place) -> Role:
 def _after_a_pause(place: Place) -> Role:
     phrase, job, sentence = place.phrase, place.job, place.sentence
     if phrase.cued and not place.task_follows:
-        return "job" if _task_after_comma(place) else "again"
+        is_again = sentence.find("again", place.since, place.part_end, sentence.text)
+        return "job" if _task_after_comma(place) and not is_again else "again"
     if phrase.cued and sentence.find("condition", phrase.end, place.part_end) is None:
         return "job"
     if _is_a_detail(place):
@@ -47,10 +48,10 @@ def _after_a_pause(place: Place) -> Role:
         return "task"
     if "lead" in phrase.slots and phrase.slots & DATING:
         return place.asked("task", "job")  # 周末推迟一小时
+    if job.repeats and "delay" in phrase.slots:
+        return "task" if job.slots & PACED or not place.task_follows else place.asked("task", "job")
     if not place.task_follows or sentence.at("proviso", phrase.end, sentence.rest):
         return _with_no_task_after(place)
-    if job.repeats and "delay" in phrase.slots:
-        return "task" if job.slots & PACED else place.asked("task", "job")
     if job.repeats and phrase.slots.isdisjoint(TIMING | REPEATING) and "months" in phrase.slots:
         return place.asked("task", "job")
     if phrase.slots.isdisjoint(TIMING | REPEATING) and job.slots & TIMING:
@@ -66,6 +67,12 @@ def _is_a_detail(place: Place) -> bool:
         return False
     if sentence.at("detail", phrase.end, sentence.rest):
         return True
+    if (
+        place.pauses[-1][0] == "and"
+        and "clock" in phrase.slots
+        and sentence.rest.startswith(" the ", phrase.end)
+    ):
+        return False  # "…and at 8pm the blue one"
     ends_part = place.pauses[-1][0] not in (";", "\n")
     return bool(place.task_follows and ends_part and sentence.at("statement", phrase.end, sentence.rest))
 

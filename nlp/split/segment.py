@@ -17,6 +17,7 @@ class Segment:
     slots: Slots = frozenset()
     follows_on: bool = False
     after_a_repeat: bool = False
+    reminds: bool = False  # Its heading asks for reminders.
 
     @property
     def used(self) -> list[Extent]:

@@ -3,10 +3,16 @@
 from cronpro.core.errors import Text
 from cronpro.nlp.clauses import ANCHORS, DATING, FROM_TODAY, REPEATING, TIMING
 from cronpro.nlp.context import Context
-from cronpro.nlp.split.events import lend_day, may_be_the_eve, reminder_of, without_event
+from cronpro.nlp.split.events import (
+    check_is_not_a_run_up,
+    lend_day,
+    lend_time,
+    reminder_of,
+)
 from cronpro.nlp.split.fit import completes
 from cronpro.nlp.split.phrase import Hold, Phrase, are_parallel
 from cronpro.nlp.split.place import Place
+from cronpro.nlp.split.preamble import preamble_of
 from cronpro.nlp.split.roles import role_of
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import Sentence
@@ -97,10 +103,16 @@ def _take_adjective(job: Segment, phrases: list[Phrase]) -> None:
 
 
 def segments_of(phrases: list[Phrase], sentence: Sentence, context: Context) -> list[Segment]:
+    preamble = preamble_of(phrases, sentence, context)
+    lent = preamble.lent() if preamble else None
+    if preamble and lent is not None:
+        for phrase in preamble.told:
+            phrase.hold, phrase.is_settled = Hold.BOUND, True
     opening = _opening(phrases, sentence, context)
     if opening is None:
         return []
     jobs = [Segment(0, len(sentence.text))]
+    jobs[0].add(list(lent or ()))
     jobs[0].take(opening)
     for phrase in phrases:
         if phrase is opening or phrase.hold is Hold.BOUND:
@@ -108,9 +120,8 @@ def segments_of(phrases: list[Phrase], sentence: Sentence, context: Context) -> 
         job = jobs[-1]
         place = Place(phrase, job, sentence, context)
         role = role_of(place)
-        if role == "schedule" and may_be_the_eve(place) and (reminder := without_event(job, phrase, context)):
-            jobs[-1] = reminder
-        elif role == "instead":
+        if role == "instead":
+            check_is_not_a_run_up(place)
             jobs[-1] = reminder_of(job, phrase)
         elif role == "job":
             jobs.append(Segment(place.boundary, job.end, after_a_repeat=job.repeats or job.after_a_repeat))
@@ -125,6 +136,8 @@ def segments_of(phrases: list[Phrase], sentence: Sentence, context: Context) -> 
             )
             context.refuse("too_many", message, phrase.extent)
     _take_adjective(jobs[0], phrases)
+    if lent is None:
+        lend_day(jobs[0], phrases, sentence)
     share(jobs, sentence)
-    lend_day(jobs[0], phrases, sentence)
+    lend_time(jobs[0], phrases)
     return jobs

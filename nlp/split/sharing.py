@@ -38,6 +38,7 @@ def _inherit(earlier: Segment, later: Segment, sentence: Sentence) -> None:
         later.slots == {"delay"}
         and earlier.slots & TIME
         and not sentence.text.startswith("in ", later.phrases[0].start)
+        and not sentence.at("besides", later.start + (sentence.text[later.start] in ",;。"))
     ):
         # 八点敷面膜，十五分钟后揭掉
         later.facts = [fact._replace(slot="lead", value=(1, fact.value)) for fact in later.facts]
@@ -87,6 +88,9 @@ def _share_closing_words(jobs: list[Segment], sentence: Sentence) -> None:
     of_all = sentence.find("of_all", max(closing.start - REACH // 8, 0), closing.start, sentence.said)
     bounds_all = last.repeats and closing.slots <= BOUNDS and closing.leads and (last.follows_on or of_all)
     for job in others:
-        times_it = of_all and closing.slots & TIMING and job.slots.isdisjoint(TIMING)
+        lacks = (
+            closing.slots & TIMING and job.slots.isdisjoint(TIMING)
+        ) or "lead" in closing.slots - job.slots
+        times_it = of_all and lacks
         if times_it or (bounds_all and job.slots.isdisjoint(closing.slots)):
             job.add(closing.facts)

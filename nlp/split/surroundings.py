@@ -7,6 +7,7 @@ from cronpro.nlp.split.sentence import REACH, Sentence
 
 def mark(phrases: list[Phrase], sentence: Sentence) -> None:
     since = 0
+    content = None  # Where the words of a message begin.
     scheduled: frozenset[str] = frozenset()
     for phrase in phrases:
         start = sentence.part_start(max(since, phrase.start - 3 * REACH), phrase.start)
@@ -15,12 +16,18 @@ def mark(phrases: list[Phrase], sentence: Sentence) -> None:
         phrase.embedded = bool(sentence.find("embedder", max(start, sentence.task_start + 1), phrase.start))
         if _is_recalled(phrase, sentence):
             phrase.recalled, phrase.hold = True, Hold.BOUND
-        elif (
+        elif (content is not None and content < phrase.start) or (
             scheduled & ANCHORS and not phrase.follows_cue and _is_a_term(phrase, start, scheduled, sentence)
         ):
             phrase.is_settled, phrase.hold = True, Hold.BOUND
         if not (phrase.subordinate or phrase.hold is Hold.BOUND):
             since, scheduled = phrase.end, scheduled | phrase.slots
+            if (
+                content is None
+                and scheduled & TIME
+                and (found := sentence.find("content", since, since + REACH))
+            ):
+                content = found.end()
 
 
 def _is_recalled(phrase: Phrase, sentence: Sentence) -> bool:

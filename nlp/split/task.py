@@ -94,7 +94,7 @@ def task_of(job: Segment, sentence: Sentence) -> Task:
             pieces += [(start, end)] * (end > start)
     cues = sentence.cues_in(job.start, job.end)
     reminding = sentence.find("reminding", job.start, job.end)
-    reminds = any(cue.reminds for cue in cues) or bool(reminding)
+    reminds = job.reminds or any(cue.reminds for cue in cues) or bool(reminding)
     alarm = any(cue.alarm for cue in cues) or bool(reminding and reminding["alarm"])
     plain_alarm = alarm and len(pieces) == 1 and sentence.words["waking"].fullmatch(view, *pieces[0])
     return Task(
