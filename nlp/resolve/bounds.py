@@ -16,7 +16,7 @@ from cronpro.nlp.resolve.dayspec import DaySpec
 from cronpro.nlp.resolve.gather import gathered
 from cronpro.nlp.resolve.repeats import refuse_unsupported
 
-_JUST_GONE_DAYS = 45
+_JUST_GONE_DAYS = 90
 
 
 class Point(NamedTuple):

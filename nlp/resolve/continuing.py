@@ -21,6 +21,12 @@ def with_first_time(facts: list[Fact]) -> list[Fact]:
     """In "on 1 December, and every month after that", the date is the repeat's start."""
     cut = next((index for index, fact in enumerate(facts) if fact.slot == "and"), 0)
     once, repeat = facts[:cut], facts[cut + 1 :]
+    if not cut and (every := first(facts, "every")) and every.value.unit != "year":
+        # 下周三提醒我开会，以后每周一次
+        once = [fact for fact in facts if fact.end + 2 < every.start]
+        repeat = [fact for fact in facts if fact not in once]
+        if "period" not in slots_of(once) or slots_of(once).isdisjoint(NAMED_DAY):
+            return facts
     before, after = slots_of(once), slots_of(repeat)
     if not after & (CYCLE | {"interval"}) or before & REPEATING or after & {"and", "start"}:
         return facts

@@ -10,7 +10,7 @@ from cronpro.core.schedule import (
     Days,
     Rule,
 )
-from cronpro.nlp.clauses import PACED, Fact, first, slots_of, values
+from cronpro.nlp.clauses import PACED, Fact, extent_of, first, slots_of, values
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import clocks, dates
 from cronpro.nlp.resolve.clocks import Setting
@@ -19,6 +19,7 @@ from cronpro.nlp.resolve.repeats import days_of
 from cronpro.nlp.resolve.terms import Term
 
 BUSINESS_HOURS = (9 * HOUR, 18 * HOUR)
+_PAYDAYS = ((1, 15), (15, 30), (15, -1))
 
 
 @dataclass
@@ -46,35 +47,40 @@ def is_repeat(spec: DaySpec, term: Term, plan: Plan, context: Context) -> bool:
         return True
     if spec.is_dated or spec.which or spec.festival:
         return False
-    words = context.words(spec.extent)
-    if plan.repeats or (spec.habit and not spec.months) or (spec.kind and not spec.nth):
+    if plan.repeats or (spec.kind and not spec.nth):
         return True
-    whole_weekend = spec.weekdays == (5, 6) or (len(spec.weekdays) == 2 and bool(slots_of(term) & PACED))
-    timed = bool(slots_of(term) & {"clock", "interval", "past"})
-    # "Tues & Thurs 8:30" is how a timetable is written.
-    timetable = (
-        len(spec.weekdays) == 2 and words.isascii() and "day" not in words.lower() and not spec.weekend
-    )
-    if (
-        len(spec.months) > 2
-        or (len(spec.nth) > 1 and spec.weekdays and not spec.months)
-        or (not spec.monthdays and (len(spec.weekdays) > 2 or ((whole_weekend or timetable) and timed)))
-    ):
+    words = context.words(extent_of(term) if spec.is_empty else spec.extent)
+    a_stretch = spec.habit and len(spec.weekdays) in (2, 3) and words.lower().startswith("from")
+    if spec.habit and not (spec.months or a_stretch):
+        return True
+    if not a_stretch and _is_a_timetable(spec, term, words):
         context.assume(f'"{words}" is taken to repeat.', f"“{words}”按重复理解。")
         return True
-    paydays = spec.monthdays in ((1, 15), (15, 30), (15, -1)) and not spec.months and not spec.lunar
-    if (
-        paydays
+    if spec.monthdays in _PAYDAYS and not (spec.months or spec.lunar):
+        usual = Text("every month", "每月")
+    elif spec.is_empty and len(sum(values(term, "parts"), ())) > 1 and not first(term, "clock"):
+        usual = Text("every day", "每天")
+    elif (
+        a_stretch
         or first(term, "anyweek")
         or (len(spec.weekdays) == 2 and not (spec.monthdays or spec.weekend))
     ):
-        choices = [
-            (Text("every month", "每月") if paydays else Text("every week", "每周"), True),
-            (Text("just this once", "只这一次"), False),
-        ]
-        question = Text(f'Does "{words}" repeat?', f"“{words}”要重复吗？")
-        return context.choose("once_or_repeat", question, choices, spec.extent)
-    return False
+        usual = Text("every week", "每周")
+    else:
+        return False
+    choices = [(usual, True), (Text("just this once", "只这一次"), False)]
+    question = Text(f'Does "{words}" repeat?', f"“{words}”要重复吗？")
+    return context.choose("once_or_repeat", question, choices, None if spec.is_empty else spec.extent)
+
+
+def _is_a_timetable(spec: DaySpec, term: Term, words: str) -> bool:
+    """Days that people list only when they repeat: "Mon, Wed, Fri", "Tues & Thurs 8:30"."""
+    if len(spec.months) > 2 or (len(spec.nth) > 1 and spec.weekdays and not spec.months):
+        return True
+    if spec.monthdays or len(spec.weekdays) != 2:
+        return not spec.monthdays and len(spec.weekdays) > 2
+    shortened = words.isascii() and "day" not in words.lower() and not spec.weekend
+    return bool(slots_of(term) & PACED or (first(term, "clock") and (shortened or spec.weekdays == (5, 6))))
 
 
 def _confined(spec: DaySpec, plan: Plan, context: Context) -> DaySpec:

@@ -8,6 +8,7 @@ from cronpro.core.schedule import DAY
 from cronpro.nlp.clauses import (
     ANCHORS,
     COUNTED_DAYS,
+    CYCLE,
     DATING,
     NAMED_DAY,
     OPEN_ENDS,
@@ -67,7 +68,12 @@ def _check_can_be_kept(facts: list[Fact], context: Context) -> None:
         recurs = of_dates or bool(
             "weekdays" in slots and slots & {"each", "interval"} and first(until.value, "weekdays") and within
         )
-    if two_times or recurs:
+    # "Every day for a week, then every other day"
+    order = [fact.slot for fact in facts if fact.slot in CYCLE | {"interval", "lasting", "until", "and"}]
+    in_stages = any(
+        order[n : n + 2] in (["lasting", "and"], ["until", "and"]) for n in range(1, len(order) - 2)
+    )
+    if two_times or recurs or in_stages:
         refuse_unsupported(extent_of(facts), context)
 
 

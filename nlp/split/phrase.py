@@ -156,6 +156,13 @@ def phrase_of(run: Run, hold: Hold, sentence: Sentence) -> Phrase:
     alone = sum(bool(clause.slots & ANCHORS) for clause in run) < 2
     phrase.weak = alone and all(is_weak(clause, sentence) for clause in run)
     _place(phrase, sentence)
+    # 八点提醒我…
+    phrase.weak &= not (
+        phrase.chinese
+        and "clock" in phrase.slots
+        and sentence.rest[phrase.end : phrase.end + 1] == CUE
+        and phrase.leads
+    )
     # Amid the task, 1:10 is more likely a ratio than a time.
     phrase.weak |= not (phrase.leads or phrase.cued) and bool(_RATIO.fullmatch(sentence.text, *phrase.extent))
     return phrase

@@ -162,6 +162,9 @@ def _bound_head(run: Run, points: list[int], sentence: Sentence) -> int:
         and opening is not sentence.clauses[0]
     ):
         return len(run)
+    changed_to = sentence.before("changed_to_behind", opening.start, sentence.rest)
+    if changed_to and opening.slots & REPEATING and opening is not sentence.clauses[0]:
+        return len(run)  # "On Monday change the delivery to every two weeks"
     bare_range = opening.slots >= {"start", "until"} and not sentence.at("introducer", opening.start)
     if (
         bare_range

@@ -41,11 +41,27 @@ class Preamble:
 
     def lent(self) -> Sequence[Fact] | None:
         """What the request takes from the preamble; None where the two make one schedule or two jobs."""
+        if self._may_count_from_it():
+            question = Text(
+                f'Is "{self.words}" counted from now? If not, give the day or the time.',
+                f"“{self.words}”是从现在算起吗？如果不是，请直接说日期或时间。",
+            )
+            choices = [(Text("yes, from now", "是，从现在算起"), ())]
+            return self.context.choose("which_day", question, choices, self.request.extent)
         if all(phrase.is_past for phrase in self.told):
             return ()
         if self.request.slots & DATING or "each" in self.request.slots:
             return self._to_its_own_days()
         return None if self.request.slots & PACED or self.slots & REPEATING else self._to_a_time()
+
+    def _may_count_from_it(self) -> bool:
+        """11月10号入职，三个月后…. English "in" always counts from now."""
+        delay = first(self.request.facts, "delay")
+        if not (delay and self.request.chinese):
+            return False
+        if delay.value.days or delay.value.months:
+            return bool(self.slots & NAMED_DAY) and values(self.facts, "offset") != [0]
+        return "clock" in self.slots and all(phrase.recalled for phrase in self.told)
 
     def _to_its_own_days(self) -> Sequence[Fact] | None:
         own, is_told = self.request.slots, all(phrase.background for phrase in self.told)
@@ -57,9 +73,11 @@ class Preamble:
             return () if is_a_fact and own.isdisjoint(REPEATING) else None
         if own & {"daily", "each"} and self.slots.isdisjoint(TIME) and self.slots & DATING:
             return self._as_a_start()
-        if own & DATING <= {"weekdays", "monthdays"} and self.slots & DATING == {"period"} and self.has_task:
-            return self._choose([fact for fact in self.facts if fact.slot == "period"])
-        return None
+        if self.slots & DATING not in ({"period"}, {"months"}) or not self.has_task:
+            return None
+        if own & DATING <= {"weekdays", "monthdays"}:
+            return self._choose([fact for fact in self.facts if fact.slot in DATING])
+        return ()
 
     def _as_a_start(self) -> Sequence[Fact] | None:
         """ "I start on Monday, wake me every day at 6"."""
@@ -137,7 +155,7 @@ def preamble_of(phrases: list[Phrase], sentence: Sentence, context: Context) -> 
     asking = sentence.cues[0].start if sentence.cues else None
     if asking is None and (alarm := sentence.find("reminding", 0, len(sentence.rest))):
         asking = alarm.start()
-    start = sentence.part_start(max(asking - 3 * REACH, 0), asking) if asking else 0
+    start = sentence.part_start(max(asking - 3 * REACH, 0), asking + 1) if asking else 0
     if not asking or not start or sentence.task_start >= start:
         return None
     told = [each for each in phrases if each.end <= start and _is_told(each)]

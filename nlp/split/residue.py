@@ -205,7 +205,12 @@ class _Residue:
         if city and view[city.start(1)] != " " and zones.of_city(city[1].lower()):
             yield city.span(1)
         # "Except Sundays and when I am away"
-        found = sentence.at("conjunction", phrase.end, view) if phrase.facts[-1].slot == "except" else None
+        excepts = phrase.facts[-1].slot == "except"
+        found = (
+            sentence.at("conjunction", phrase.end, view) or sentence.at("relative", phrase.end, view)
+            if excepts
+            else None
+        )
         if found and found[0] != ";" and not view[found.end() : found.end() + 2].lstrip().startswith(CUE):
             yield self._to_pause(*found.span())
 
@@ -267,6 +272,12 @@ class _Residue:
         if phrase.hold is Hold.BOUND or phrase.is_settled:
             return False
         if not self.timed and phrase.slots & (OPEN_ENDS | {"lead"}) and (phrase.cued or phrase.leads):
+            return True
+        # "Half an hour after sunset every day"; "24 hours before my flight on Friday at 6am"
+        of_an_event = "lead" in phrase.slots and self.sentence.before("transitive_behind", phrase.end)
+        if of_an_event and (
+            not self.timed or self.sentence.part_end(phrase.end) > self.job.used[0][0] > phrase.start
+        ):
             return True
         # The job fell back on a default, with just what it lacked left over.
         lacked = (

@@ -141,6 +141,8 @@ def _run_on(place: Place) -> Role:
             place.boundary = place.since
             return place.asked("job", "task")
         return "task"
+    if phrase.chinese and phrase.slots <= {"every", "daily"} and "offset" in job.slots and not phrase.leads:
+        return place.settled()  # 明天提醒我写每周总结
     if phrase.chinese and phrase.slots.isdisjoint(TIME) and not _describes_what_follows(place):
         return _day_run_on(place)
     timed = (phrase.leads or not phrase.weak) and any(clock.marked for clock in values(phrase.facts, "clock"))
