@@ -24,6 +24,14 @@ def instant(day: date, seconds: int, tz: tzinfo) -> int:
     return zones.instant(zones.wall(day, seconds, tz)) if midnight is None else midnight + seconds
 
 
+def showing(day: date, hours: tuple[int, int], tz: tzinfo) -> list[tuple[int, int]]:
+    """The stretches `[start, stop)` in which the clock shows these hours of a day."""
+    (start, stop), midnight = hours, _steady_midnight(day, tz)
+    if midnight is not None:
+        return [(midnight + start, midnight + stop)]
+    return zones.showing(zones.wall(day, start, tz), zones.wall(day, stop, tz))
+
+
 def as_runs(values: Sequence[int]) -> list[range]:
     """Ascending numbers, gathered into evenly spaced stretches."""
     found: list[range] = []

@@ -159,8 +159,7 @@ def _kept(on_day: DayRuns, day: date, exceptions: tuple[Exclusion, ...], tz: tzi
         if exclusion.hours is None:
             return []
         for near in (day - days.ONE_DAY, day, day + days.ONE_DAY):
-            start, stop = (clock_runs.instant(near, seconds, tz) for seconds in exclusion.hours)
-            gaps.append((start, stop))
+            gaps += clock_runs.showing(near, exclusion.hours, tz)
     return [part for run in on_day(day) if run for part in clock_runs.outside(run, gaps)]
 
 

@@ -1,6 +1,7 @@
 """Time zones by name, and the one place that decides skipped and repeated clock times."""
 
 import re
+from bisect import bisect_left
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -118,16 +119,28 @@ def instants(reading: datetime) -> tuple[int, ...]:
 def instant(reading: datetime) -> int:
     """When a fixed clock time fires: the first time it shows, or at the end of the gap that skips it."""
     high, low = int(reading.timestamp()), int(reading.replace(fold=1).timestamp())
-    if high <= low:
-        return high
-    after_gap = datetime.fromtimestamp(high, reading.tzinfo).utcoffset()
-    while low < high:
-        middle = (low + high) // 2
-        if datetime.fromtimestamp(middle, reading.tzinfo).utcoffset() == after_gap:
-            high = middle
-        else:
-            low = middle + 1
-    return high
+    return high if high <= low else _change_between(low, high, reading)
+
+
+def _change_between(low: int, high: int, reading: datetime) -> int:
+    """The instant at which the reading's clock takes the offset that it has at `high`."""
+
+    def offset(stamp: int) -> timedelta | None:
+        return datetime.fromtimestamp(stamp, reading.tzinfo).utcoffset()
+
+    return low + bisect_left(range(low, high), True, key=lambda stamp: offset(stamp) == offset(high))
+
+
+def showing(start: datetime, stop: datetime) -> list[tuple[int, int]]:
+    """When the clock shows a reading in `[start, stop)`: two stretches, if it goes back over either end."""
+    starts, stops = instants(start), instants(stop)
+    if len(starts) == len(stops) == 2:
+        return [(starts[0], stops[0]), (starts[1], stops[1])]
+    if len(starts) == 2:
+        return [(starts[0], _change_between(starts[0], starts[1], start)), (starts[1], instant(stop))]
+    if len(stops) == 2:
+        return [(instant(start), stops[0]), (_change_between(stops[0], stops[1], stop), stops[1])]
+    return [(instant(start), instant(stop))]
 
 
 def seconds_of_day(moment: datetime) -> int:

@@ -66,6 +66,22 @@ def test_excepted_hours_leave_an_interval_its_phase():
     ]
 
 
+@pytest.mark.parametrize(
+    ("hours", "kept"),
+    [
+        (("01:00", "01:15"), "00:30-04 01:30-04 01:30-05 02:00-05"),
+        (("00:15", "01:15"), "01:30-04 01:30-05 02:00-05 02:30-05"),
+        (("01:15", "02:15"), "00:30-04 01:00-04 01:00-05 02:30-05"),
+        (("00:15", "02:15"), "02:30-05 03:00-05 03:30-05 04:00-05"),
+    ],
+)
+def test_excepted_hours_hold_both_times_that_the_clock_shows_them(hours, kept):
+    rule = Interval(every=1800, first="2026-11-01T00:00-04:00")
+    assert coming("2026-11-01T00:00-04:00", 4, rule, exceptions=[Exclusion(hours=hours)]) == [
+        f"2026-11-01T{clock}:00" for clock in kept.split()
+    ]
+
+
 def test_a_schedule_that_excepts_all_its_days_has_no_fires():
     mondays = Days(weekdays=[0])
     assert (
