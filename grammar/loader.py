@@ -5,7 +5,7 @@ It never starts or ends inside a word or a number, and it takes the spaces after
 fact: `(?P<weekday_0>…)` gives the slot `weekday` the value 0, `offset_m1` gives -1, and a group with no
 value, such as `(?P<hour>…)`, gives the text that it matched.
 
-The rules of context.peg and commands.peg are searched for, not parsed, so each becomes one pattern.
+The rules of context.peg, commands.peg and talk.peg are searched for, not parsed, so each becomes one pattern.
 """
 
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ from parsimonious.expressions import Compound, Expression, OneOf, Regex
 from cronpro.grammar import openings
 
 FOLDER = Path(__file__).parent
-_WORD_FILES = ("context.peg", "commands.peg")
+_WORD_FILES = ("context.peg", "commands.peg", "talk.peg")
 _EDGE = r"(?!(?<=[a-z])[a-z]|(?<=\d)\d)"
 # Outside a clause a hyphen joins one word: re-test, skip-level.
 _WORD_EDGE = _EDGE + r"(?!(?<=[a-z])-[a-z]|(?<=[a-z]-)[a-z])"

@@ -8,9 +8,8 @@ from cronpro.nlp.context import Context
 from cronpro.nlp.reading import Proposal
 from cronpro.nlp.resolve.clocks import Setting, stated
 from cronpro.nlp.resolve.schedule import resolved
-from cronpro.nlp.split import residue
+from cronpro.nlp.split import residue, talk
 from cronpro.nlp.split.phrase import Phrase
-from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.segments import segments_of
 from cronpro.nlp.split.sentence import Sentence
 from cronpro.nlp.split.task import Task, task_of
@@ -26,7 +25,7 @@ def proposals(phrases: list[Phrase], sentence: Sentence, context: Context) -> tu
         context.begin_job()
         task = task_of(segment, sentence)
         if not found:
-            _check_is_request(segment, task, sentence, context)
+            talk.check(segment, task, sentence, context)
         residue.check(segment, task, phrases, sentence, context)
         event: list[Clock] = values(segment.facts, "event")
         setting = Setting(
@@ -75,26 +74,3 @@ def _no_schedule(sentence: Sentence, context: Context) -> NoReturn:
     context.refuse(
         "no_schedule", Text("There is no time or schedule in this.", "这句话里没有时间安排。"), None
     )
-
-
-def _check_is_request(segment: Segment, task: Task, sentence: Sentence, context: Context) -> None:
-    """ "What's the weather tomorrow?" and "don't run it on Sundays" have a time, but ask for no job."""
-    if not task.pieces:
-        return
-    start = task.pieces[0][0]
-    cued = any(cue.start < start or not sentence.text[start].isascii() for cue in sentence.cues)
-    # "When you get a chance, remind me…"
-    cued = cued or any(sentence.find("separator", start, cue.start + 1) for cue in sentence.cues[:1])
-    opens = not any(used < start for used, _ in segment.used) or not sentence.text[start].isascii()
-    how_to = sentence.at("how_to", start, sentence.text)
-    asks = sentence.at("inquiry", start) and (how_to or not segment.repeats) and not sentence.at("favour", 0)
-    declines = any(sentence.before("negation_behind", cue.start, task.view) for cue in sentence.cues[:1])
-    remarks = (
-        segment.slots <= {"offset", "weekdays"}
-        and not sentence.cues
-        and sentence.find("remark", start, len(task.view))
-    )
-    of_a_job = sentence.find("of_a_job", 0, len(task.view), task.view)
-    if declines or remarks or of_a_job or (opens and not cued and (asks or sentence.at("negation", start))):
-        question = Text("Should this be scheduled as a job?", "要把这句话设为定时任务吗？")
-        context.choose("not_a_request", question, [(Text("yes, schedule it", "是，设为任务"), None)], None)

@@ -104,7 +104,7 @@ def _loose_head(run: Run, points: list[int], sentence: Sentence) -> int:
     leads_on = modifiers and sentence.before("transitive_behind", run[modifiers - 1].end)
     if modifiers and not leads_on and not slots_in(run[:modifiers]) >= {"start", "until"}:
         return modifiers
-    if run[0].slots <= _PARTS - {"repeat"} and is_weak(run[0], sentence) and not sentence.is_chinese(run[0]):
+    if run[0].slots <= {"parts", "each"} and is_weak(run[0], sentence) and not sentence.is_chinese(run[0]):
         return 1  # "Movie night | on Saturday"
     if "window" in run[0].slots and is_weak(run[0], sentence) and slots_in(run).isdisjoint(PACED):
         return 1

@@ -21,6 +21,7 @@ from cronpro.nlp.clauses import (
     Extent,
     Fact,
     slots_of,
+    values,
 )
 from cronpro.nlp.context import Context
 from cronpro.nlp.split.phrase import Hold, Phrase
@@ -81,17 +82,23 @@ class _Residue:
                 if self.sentence.before("course_behind", each.start)
             )
         yield from self._counted_from_event()
-        if not self.timed:
-            for rule in ("event_time", "stray_time"):
-                if found := self.sentence.find(rule, self.job.start, self.job.end, self.view):
-                    yield found.span()
+        yield from self._untimed()
+
+    def _untimed(self) -> Iterator[Extent]:
+        """What may be the time of a job that has none, or has only a part of the day."""
+        job = self.job
+        if job.slots & (TIME | PACED | {"cron", "delay"}):
+            return
+        for rule in ("awaited", "moment") if self.timed else ("awaited", "event_time", "stray_time"):
+            if found := self.sentence.find(rule, job.start, job.end, self.view):
+                yield found.span()
 
     def _counted_from_event(self) -> Iterator[Extent]:
         """A length that runs from something with no known time: "30 minutes after dinner"."""
         job, sentence = self.job, self.sentence
         if job.slots & {"lead", "interval", "every"}:
             yield from (each.extent for each in self.unused if each.recalled)
-        for phrase in job.phrases if job.slots.isdisjoint(ANCHORS - {"delay"}) else ():
+        for phrase in job.phrases if job.slots.isdisjoint(ANCHORS - {"delay", "interval"}) else ():
             found = sentence.find("from_event", max(phrase.start - 8, 0), phrase.end + 8, sentence.uncued)
             if found and found.start() <= phrase.end and found.end() >= phrase.start:
                 yield min(found.start(), phrase.start), self._to_pause(*phrase.extent)[1]
@@ -188,6 +195,7 @@ class _Residue:
             "repeats": not job.repeats,
             "paced": job.slots.isdisjoint(PACED),
             "untimed": self.timed,
+            "clockless": bool(job.slots & (TIME | PACED | {"delay", "cron"})),
             "unminuted": not sentence.text.endswith("点", 0, phrase.end),
             "dayless": "every" not in job.slots or bool(job.slots & NAMED_DAY),
         }
@@ -271,6 +279,10 @@ class _Residue:
             return True
         if phrase.hold is Hold.BOUND or phrase.is_settled:
             return False
+        # "Three times tomorrow", "overnight on Friday"
+        says_when = phrase.slots == {"count"} or ("late",) in values(phrase.facts, "parts")
+        if says_when and not self.timed and any(0 <= start - phrase.end <= 1 for start, _ in self.job.used):
+            return True
         if not self.timed and phrase.slots & (OPEN_ENDS | {"lead"}) and (phrase.cued or phrase.leads):
             return True
         # "Half an hour after sunset every day"; "24 hours before my flight on Friday at 6am"
