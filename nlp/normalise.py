@@ -21,9 +21,27 @@ _TRADITIONAL = (
     "規规 則则 組组 頁页 張张 遊游 屆届 晝昼 聽听 曉晓 隨随 陣阵 際际 進进 試试 統统 員员 體体 團团 隊队 "
     "戶户 媽妈 難难 夠够 堅坚 環环 撥拨 齊齐 軍军 樣样 嚟来 唸念 臨临 掛挂 喚唤 碼码 讓让 藥药 項项 額额 "
     "誒诶 喲哟 據据 歲岁 塊块 櫃柜 倉仓 廳厅 館馆 車车 監监 錶表 "
+    "尋寻 轉转 淨净 邊边 話话 紅红 閒闲 閑闲 講讲 "
 )
 _LOOKALIKES = "’' ‘' ʼ' ´' –- —- ―- −- ‐- ‑- 〜~ ∶: ︰: ○〇 …. ·, ・, •- ﹑、"
 _SIMPLER = {pair[0]: pair[1] for pair in (_TRADITIONAL + _LOOKALIKES).split()}
+
+# Written Cantonese, as Mandarin of the same length. Some of these are other words in Mandarin, so they
+# change only in a text that has one of the marks. A word comes before any shorter one that it starts with.
+_CANTONESE_MARK = re.compile(
+    "[唔嘅咗冇嗰喺啲喇咩佢哋噉咁畀睇嘢嗌攞]|提下?我|朝早|听[日朝晚]|[晏下]昼|食药|开返"
+)
+_CANTONESE = (
+    "唔使:不用 唔洗:不用 唔好:不要 唔该:拜托 唔得闲:没时间 唔:不 "
+    "嘅:的 咗:了 喇:了 冇:没 嗰阵时:的时候 嗰:那 喺:在 "
+    "净係:只限 净系:只限 係咪:是否 係:是 咩:啥 乜嘢:什么 边啲:哪些 边个:哪个 边日:哪天 啲:些 "
+    "呢个:这个 呢次:这次 呢排:近期 今个:这个 今次:这次 同埋:以及 仲有:还有 跟住:然后 而家:现在 "
+    "依家:现在 即刻:立刻 阵间:待会 一阵间:一会儿 迟啲:稍后 琴日:昨天 寻日:昨天 琴晚:昨晚 改做:改成 "
+    "转做:改成 改去:改到 押后:推后 推早:提早 开返:恢复 开番:恢复 记住:记得 话我知:告诉我 畀:给 俾:给 "
+    "睇:看 吓:下 嗌:喊 晒:掉 哋:们 佢:他 返工日:工作日 放工:下班 红日:假日 出年:明年"
+)
+_MANDARIN = dict(pair.split(":") for pair in _CANTONESE.split())
+_CANTONESE_WORD = re.compile("|".join(_MANDARIN))
 
 _HAN = re.compile("[㐀-鿿]")
 _VERBATIM = re.compile(
@@ -66,8 +84,11 @@ _PLAIN = _Plain()
 
 
 def normalised(text: str) -> str:
-    """In lower case, half-width and Simplified characters."""
-    return text.translate(_PLAIN)
+    """In lower case, half-width and Simplified characters, and Mandarin's words."""
+    plain = text.translate(_PLAIN)
+    if plain.isascii() or not _CANTONESE_MARK.search(plain):
+        return plain
+    return _CANTONESE_WORD.sub(lambda word: _MANDARIN[word[0]], plain)
 
 
 def masked(plain: str) -> str:

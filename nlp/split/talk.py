@@ -8,7 +8,7 @@ from cronpro.nlp.split.sentence import Sentence
 from cronpro.nlp.split.task import Task
 
 # Anything longer means business: in characters, and in bytes of task where a clock time is given.
-_LONGEST_REMARK, _LONGEST_TIMED_REMARK = 80, 18
+_LONGEST_REMARK, _LONGEST_TIMED_REMARK = 160, 18
 
 
 def _asks_or_forbids(job: Segment, start: int, sentence: Sentence) -> bool:
@@ -25,13 +25,19 @@ def _asks_or_forbids(job: Segment, start: int, sentence: Sentence) -> bool:
     return bool(asks or sentence.at("negation", start))
 
 
+def _tells_what_happened(job: Segment, task: Task, sentence: Sentence) -> bool:
+    start = sentence.part_start(0, job.used[0][0])
+    told = sentence.at("narration", start, task.view)
+    return bool(told and not sentence.find("looking_into", start, told.end() - 2) and "each" not in job.slots)
+
+
 def _is_small_talk(job: Segment, task: Task, sentence: Sentence) -> bool:
     end = len(task.view)
     if sentence.cues or task.kind == "remind" or end > _LONGEST_REMARK or job.end < end:
         return False
     if not task.pieces and sentence.at("inquiry", 0):
         return True  # "When is Easter?"
-    if sentence.find("greeting", 0, end, task.view):
+    if sentence.find("greeting", 0, end, task.view) or _tells_what_happened(job, task, sentence):
         return True
     is_exact = job.slots & (TIME | PACED) and len(task.text.encode()) > _LONGEST_TIMED_REMARK
     remark = None if is_exact else sentence.find("remark", 0, end, task.view)
