@@ -1,14 +1,15 @@
 """Words that have a time and ask for no job: "what's the weather tomorrow?", "I hate Mondays"."""
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import PACED, TIME
+from cronpro.nlp.clauses import TIME, values
 from cronpro.nlp.context import Context
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import Sentence
 from cronpro.nlp.split.task import Task
 
-# Anything longer means business: in characters, and in bytes of task where a clock time is given.
-_LONGEST_REMARK, _LONGEST_TIMED_REMARK = 160, 18
+# Anything longer means business, and so does a clock time on a day that is said to lie ahead.
+_LONGEST_REMARK = 160
+_AHEAD = frozenset({"offset", "which", "period"})
 
 
 def _asks_or_forbids(job: Segment, start: int, sentence: Sentence) -> bool:
@@ -25,23 +26,23 @@ def _asks_or_forbids(job: Segment, start: int, sentence: Sentence) -> bool:
     return bool(asks or sentence.at("negation", start))
 
 
-def _tells_what_happened(job: Segment, task: Task, sentence: Sentence) -> bool:
-    start = sentence.part_start(0, job.used[0][0])
-    told = sentence.at("narration", start, task.view)
-    return bool(told and not sentence.find("looking_into", start, told.end() - 2) and "each" not in job.slots)
-
-
 def _is_small_talk(job: Segment, task: Task, sentence: Sentence) -> bool:
-    end = len(task.view)
-    if sentence.cues or task.kind == "remind" or end > _LONGEST_REMARK or job.end < end:
+    view = task.view
+    if sentence.cues or task.kind == "remind" or len(view) > _LONGEST_REMARK or job.end < len(view):
         return False
-    if not task.pieces and sentence.at("inquiry", 0):
+    if sentence.at("inquiry", 0) and sentence.task_start >= job.used[0][1] > job.used[0][0] > 0:
         return True  # "When is Easter?"
-    if sentence.find("greeting", 0, end, task.view) or _tells_what_happened(job, task, sentence):
-        return True
-    is_exact = job.slots & (TIME | PACED) and len(task.text.encode()) > _LONGEST_TIMED_REMARK
-    remark = None if is_exact else sentence.find("remark", 0, end, task.view)
-    return bool(remark and not sentence.find("looking_into", 0, remark.start()))
+    if job.slots & TIME and job.slots & _AHEAD and min(values(job.facts, "offset"), default=1) > 0:
+        return False
+    # What the task is to find out or pass on may say anything.
+    relayed = sentence.find("looking_into", 0, len(view), view)
+    end = relayed.start() if relayed else len(view)
+    if sentence.find("intention", 0, end, view):
+        return False
+    start = sentence.part_start(0, job.used[0][0])
+    openings = (sentence.at(rule, start, view) for rule in ("telling", "habit")[: 1 + job.repeats])
+    signs = (sentence.find("small_talk", 0, len(view), view), *openings)
+    return any(sign and sign.end() <= end for sign in signs)
 
 
 def _is_no_request(job: Segment, task: Task, sentence: Sentence) -> bool:
