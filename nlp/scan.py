@@ -43,7 +43,9 @@ def clauses_in(text: str) -> list[Clause]:
             continue
         if follows and found[-1].slots & (DATING | {"parts"}) and not found[-1].slots & {"clock", "delay"}:
             rules.append(grammars[0].follower)
-        nodes: list[Node] = [node for rule in rules if (node := rule.match_core(text, at, memo, failure))]
+        matches = (rule.match_core(text, at, memo, failure) for rule in rules)
+        # A clause of no length would keep the scan in one place for ever.
+        nodes: list[Node] = [node for node in matches if node and node.text.strip()]
         if nodes:
             node = max(nodes, key=lambda node: node.end)
             end = at + len(node.text.rstrip())

@@ -9,6 +9,7 @@ from cronpro.core.schedule import DAY, HOUR, MINUTE, clock_text
 from cronpro.nlp.clauses import Clock, Extent, Fact, first
 from cronpro.nlp.context import Context
 from cronpro.nlp.resolve import labels
+from cronpro.nlp.resolve.repeats import refuse_unsupported
 
 NOON = 12 * HOUR
 DEFAULT_TIME = 9 * HOUR
@@ -243,4 +244,7 @@ def window_of(fact: Fact, parts: tuple[str, ...], setting: Setting, context: Con
         context.assume(f'"{words}" is taken as {digits}.', f"“{words}”按 {digits} 理解。")
     if start >= DAY and not (parts or opening.parts or opening.next_day):
         start -= DAY  # "From midnight to 6am" starts the day.
-    return start, start + 1 + (end - start - 1) % DAY
+    end = start + 1 + (end - start - 1) % DAY
+    if end >= 2 * DAY:
+        refuse_unsupported(fact.extent, context)
+    return start, end

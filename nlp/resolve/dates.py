@@ -152,7 +152,7 @@ def dates_of(spec: DaySpec, since: date, is_ahead: Callable[[date], bool], conte
             since = max(since, context.today + days.ONE_DAY)
         found = sorted({_next_such(each, since, is_ahead, context) for each in _alternatives(spec)[:400]})
         unbroken = len(spec.monthdays) > 2 and max(spec.monthdays) - min(spec.monthdays) < len(spec.monthdays)
-        if unbroken or spec.weekend:
+        if unbroken or (spec.weekend and spec.weekdays):
             # In the midst of a run of days, those gone by do not come round again.
             found = [day for day in found if (day - found[0]).days < len(spec.monthdays or spec.weekdays)]
     if weekday and found[0].weekday() not in weekday:

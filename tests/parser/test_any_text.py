@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -72,6 +73,20 @@ def assert_settles(text):
 @given(spliced() | st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(max_size=40))
 def test_no_text_raises(text):
     assert_settles(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["周末立冬", "每年元宵节傍晚0点到0:00，每隔400分钟滴眼药水", "t,wait", "mwah"]
+)
+def test_odd_texts_settle(text):
+    assert_settles(text)
+
+
+def test_no_short_word_stalls_the_scan():
+    for letters in product("mtwhfsua", repeat=3):
+        assert jobs_of(spoken(f"every day at 9am log the {''.join(letters)}x figures"))[0].task.endswith(
+            "x figures"
+        )
 
 
 SCHEDULES = {
