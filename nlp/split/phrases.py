@@ -108,6 +108,8 @@ def _loose_head(run: Run, points: list[int], sentence: Sentence) -> int:
         return 1  # "Movie night | on Saturday"
     if "window" in run[0].slots and is_weak(run[0], sentence) and slots_in(run).isdisjoint(PACED):
         return 1
+    if "bare" in run[0].slots and any(each.slots & {"window", "bare"} == {"window"} for each in run[2:]):
+        return 1  # "Aisles 12-18 | every hour from 7am to 2pm"
     cut = points[0] if points else 0
     introduced = ["clock" in clause.slots and bool(sentence.at("introducer", clause.start)) for clause in run]
     if (

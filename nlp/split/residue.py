@@ -11,6 +11,7 @@ from cronpro.core import zones
 from cronpro.core.errors import Text
 from cronpro.nlp.clauses import (
     ANCHORS,
+    CYCLE,
     DATING,
     NAMED_DAY,
     OPEN_ENDS,
@@ -275,6 +276,14 @@ class _Residue:
             and not phrase.chinese
             and self.job.repeats
             and any(gap in of_hours for gap in gaps)
+        ):
+            return True
+        # "On Mondays at 9, fortnightly review"
+        if (
+            any(span.days > 7 for span in values(phrase.facts, "every"))
+            and self.job.repeats
+            and self.job.slots.isdisjoint(CYCLE | PACED)
+            and not self.sentence.before("determiner_behind", phrase.start)
         ):
             return True
         if phrase.hold is Hold.BOUND or phrase.is_settled:

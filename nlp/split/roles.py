@@ -25,8 +25,10 @@ def role_of(place: Place) -> Role:
         # "At 9 start the oven, and 20 minutes later put the bread in"
         follows = any(direction > 0 for direction, _ in values(phrase.facts, "lead"))
         return role_of_second_time(place) if place.starts_a_task and follows else role_of_modifier(place)
-    if place.set_apart and phrase.slots <= {"every", "adverb"} and job.slots.isdisjoint(CYCLE | PACED):
-        return "schedule"  # "Sundays in August at 5pm…, every year"
+    # "Sundays in August at 5pm…, every year"; "a fortnightly reminder on Mondays"
+    stands = place.set_apart or ("indefinite" in phrase.slots and phrase.cued)
+    if stands and phrase.slots <= {"every", "adverb", "indefinite"} and job.slots.isdisjoint(CYCLE | PACED):
+        return "schedule"
     if not completes(job.slots, phrase.slots) or _starts_anew(place):
         return role_of_second_time(place)
     return role_of_addition(place)

@@ -87,7 +87,7 @@ class Sentence:
     def _cues(self) -> list[Cue]:
         cues: list[Cue] = []
         task_start = self.skip(0, len(self.rest))
-        leads = [clause.start for clause in self.clauses if "lead" in clause.slots][:9]
+        leads = [clause for clause in self.clauses if "lead" in clause.slots][:9]
         for found in self.words["cue"].finditer(self.rest):
             start, end = found.span()
             # "Remind me to set the alarm"
@@ -95,7 +95,7 @@ class Sentence:
                 cues and cues[-1].of_me and not found["me"] and not self.text[cues[-1].end : start].strip()
             )
             # "…, and alert me 5 minutes before"
-            warns = any(start < lead <= end + 1 for lead in leads)
+            warns = any(start < lead.start <= end + 1 or lead.end == start for lead in leads)
             if is_the_task or (found["soft"] and start > task_start and not warns):
                 continue
             if start <= task_start < end:

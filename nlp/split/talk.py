@@ -10,6 +10,7 @@ from cronpro.nlp.split.task import Task
 # Anything longer means business, and so does a clock time on a day that is said to lie ahead.
 _LONGEST_REMARK = 160
 _AHEAD = frozenset({"offset", "which", "period"})
+_OF_ANY_DAY = frozenset({"clock", "parts", "offset", "weekdays", "zone", "window"})
 
 
 def _asks_or_forbids(job: Segment, start: int, sentence: Sentence) -> bool:
@@ -34,6 +35,8 @@ def _is_small_talk(job: Segment, task: Task, sentence: Sentence) -> bool:
         return True  # "When is Easter?"
     if job.slots & TIME and job.slots & _AHEAD and min(values(job.facts, "offset"), default=1) > 0:
         return False
+    if job.slots == {"until"}:
+        return True  # "It ran until 10"
     # What the task is to find out or pass on may say anything.
     relayed = sentence.find("looking_into", 0, len(view), view)
     end = relayed.start() if relayed else len(view)
@@ -41,7 +44,9 @@ def _is_small_talk(job: Segment, task: Task, sentence: Sentence) -> bool:
         return False
     start = sentence.part_start(0, job.used[0][0])
     openings = (sentence.at(rule, start, view) for rule in ("telling", "habit")[: 1 + job.repeats])
-    signs = (sentence.find("small_talk", 0, len(view), view), *openings)
+    may_be_past = job.slots <= _OF_ANY_DAY and not any(values(job.facts, "offset"))
+    rules = ("small_talk", "bygone")[: 1 + may_be_past]
+    signs = (*(sentence.find(rule, 0, len(view), view) for rule in rules), *openings)
     return any(sign and sign.end() <= end for sign in signs)
 
 
