@@ -114,6 +114,8 @@ def _lacking_day(place: Place) -> Role:
         return "task" if job.repeats and place.pauses else place.settled()
     if phrase.hold is Hold.LOOSE:
         return "task"
+    if job.repeats and phrase.slots - {"ranged"} == {"months"} and not phrase.weak:
+        return place.asked("schedule", "task")  # "Every Monday mow the lawn from April to September"
     return "schedule" if not job.repeats or (job.slots & PACED and not phrase.weak) else "task"
 
 

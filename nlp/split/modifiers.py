@@ -61,7 +61,8 @@ def role_of_modifier(place: Place) -> Role:
         return "task"
     if fact := first(phrase.facts, "lasting"):
         return _lasting(place, fact.value)
-    return _bound(place) if job.repeats else "task"
+    several_days = "lasting" in job.slots or len(sum(values(job.facts, "weekdays"), ())) > 2
+    return _bound(place) if job.repeats or several_days else "task"
 
 
 def _is_all_that_is_said(place: Place) -> bool:
@@ -91,7 +92,7 @@ def _bounds_the_task(place: Place) -> bool:
         or any(slots_of(fact.value) & {"ago"} for fact in phrase.facts if fact.slot in ("start", "until"))
     ):
         return True
-    one_day = not job.repeats
+    one_day = not job.repeats and "lasting" not in job.slots | phrase.slots
     if not place.task_follows:
         return bool(one_day and sentence.text.endswith(("截止", "结束", "起"), 0, phrase.end))
     if "start" in phrase.slots and job.repeats and not phrase.cued and place.pauses:

@@ -247,6 +247,7 @@ def _is_listed(run: Run, cut: int, sentence: Sentence) -> bool:
         sentence.at("introducer", start)
         or sentence.find("conjunction", run[cut - 1].end, start)
         or (tail & TIME and (tail.isdisjoint(DATING) or slots_in(run[:cut]) & DATING))
+        or tail & run[cut - 1].slots >= {"months", "monthdays"}
         or (tail == {"parts"} and sentence.is_chinese(run[cut]))
     )
 

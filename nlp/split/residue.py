@@ -25,7 +25,7 @@ from cronpro.nlp.clauses import (
     values,
 )
 from cronpro.nlp.context import Context
-from cronpro.nlp.split.phrase import Hold, Phrase
+from cronpro.nlp.split.phrase import Hold, Phrase, word_follows
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import CUE, REACH, Sentence, blanked
 from cronpro.nlp.split.task import Task
@@ -90,7 +90,9 @@ class _Residue:
         job = self.job
         if job.slots & (TIME | PACED | {"cron", "delay"}):
             return
-        for rule in ("awaited", "moment") if self.timed else ("awaited", "event_time", "stray_time"):
+        for rule in (
+            ("awaited", "moment") if self.timed else ("awaited", "moment", "event_time", "stray_time")
+        ):
             if found := self.sentence.find(rule, job.start, job.end, self.view):
                 yield found.span()
 
@@ -286,6 +288,8 @@ class _Residue:
             and not self.sentence.before("determiner_behind", phrase.start)
         ):
             return True
+        if self._is_loose_zone(phrase) or self._is_leading_festival(phrase):
+            return True
         if phrase.hold is Hold.BOUND or phrase.is_settled:
             return False
         # "Three times tomorrow", "overnight on Friday"
@@ -313,6 +317,27 @@ class _Residue:
         ends = [slots_of(fact.value) for fact in phrase.facts if fact.slot in ("start", "until")]
         applies = any(slots & DATING or self.job.slots & PACED for slots in ends)
         return (applies and not self._looks_back(phrase)) or bool(phrase.slots & {"except", "total"})
+
+    def _is_loose_zone(self, phrase: Phrase) -> bool:
+        """ "Monday at 9 standup PST", but not "convert it to UTC" or "book PT"."""
+        sentence = self.sentence
+        return (
+            phrase.slots == {"zone"}
+            and self.job.slots & {"clock", "zone"} == {"clock"}
+            and phrase.end - phrase.start > 2
+            and not (phrase.chinese or phrase.subordinate or word_follows(sentence, phrase.end))
+            and bool(sentence.words["sure_zone"].search(sentence.text, *phrase.extent))
+            and not sentence.before("zone_link_behind", phrase.start)
+        )
+
+    def _is_leading_festival(self, phrase: Phrase) -> bool:
+        """ "Christmas Eve dinner at 7pm" is not this evening's."""
+        return (
+            "festival" in phrase.slots
+            and phrase.start <= self.sentence.task_start + 1
+            and self.job.slots.isdisjoint(NAMED_DAY | {"daily", "delay"} | PACED)
+            and " " in self.sentence.text[phrase.start : phrase.end]
+        )
 
     @staticmethod
     def _looks_back(phrase: Phrase) -> bool:

@@ -29,9 +29,25 @@ def role_of(place: Place) -> Role:
     stands = place.set_apart or ("indefinite" in phrase.slots and phrase.cued)
     if stands and phrase.slots <= {"every", "adverb", "indefinite"} and job.slots.isdisjoint(CYCLE | PACED):
         return "schedule"
+    if not place.task_follows and _fills_a_gap(place):
+        return place.asked("schedule", "task") if "bare" in phrase.slots and not place.pauses else "schedule"
     if not completes(job.slots, phrase.slots) or _starts_anew(place):
         return role_of_second_time(place)
     return role_of_addition(place)
+
+
+def _fills_a_gap(place: Place) -> bool:
+    """It overlaps what the job has, yet adds just what that lacks: "at 11pm lock up nightly"."""
+    have, more = place.job.slots, place.phrase.slots
+    if more == {"adverb", "daily", "parts"}:
+        return "clock" in have and have.isdisjoint(DATING | REPEATING)
+    # 每两小时巡检，每晚10点到次日6点
+    one, other = (have, more) if have & PACED else (more, have)
+    return (
+        bool(one & PACED and one.isdisjoint(TIME) and "window" in other and other.isdisjoint(PACED))
+        and (have.isdisjoint(DATING - {"daily"}) or more.isdisjoint(DATING))
+        and not place.phrase.subordinate
+    )
 
 
 def _by_layout(place: Place) -> Role | None:
