@@ -71,6 +71,13 @@ class Phrase:
         return self.hold is Hold.FREE and not self.weak
 
     @property
+    def is_explained(self) -> bool:
+        """Whether the sentence itself shows that the phrase is the task's."""
+        return (
+            self.hold is Hold.BOUND or self.subordinate or self.background or self.is_past or self.is_settled
+        )
+
+    @property
     def is_past(self) -> bool:
         return (
             self.recalled or "ago" in self.slots or any(offset < 0 for offset in values(self.facts, "offset"))

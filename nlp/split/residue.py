@@ -11,23 +11,20 @@ from cronpro.core import zones
 from cronpro.core.errors import Text
 from cronpro.nlp.clauses import (
     ANCHORS,
-    CYCLE,
     DATING,
     NAMED_DAY,
-    OPEN_ENDS,
     PACED,
     REPEATING,
     TIME,
     TIMING,
     Extent,
     Fact,
-    slots_of,
-    values,
 )
 from cronpro.nlp.context import Context
-from cronpro.nlp.split.phrase import Hold, Phrase, word_follows
+from cronpro.nlp.split.phrase import Hold, Phrase
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import CUE, REACH, Sentence, blanked
+from cronpro.nlp.split.stranded import is_stranded
 from cronpro.nlp.split.task import Task
 
 _CITY = re.compile(r" (?:in (?=\w+ [a-z]))?\(?((?:New |Los |San |Hong )?[A-Z][a-z]{3,})\b(?!')")
@@ -40,17 +37,6 @@ def _last_kind(facts: list[Fact]) -> str | None:
     return next((fact.slot for fact in reversed(facts) if fact.slot in _LISTED), None)
 
 
-def _is_explained(phrase: Phrase) -> bool:
-    """Whether the sentence itself shows that the phrase is the task's."""
-    return (
-        phrase.hold is Hold.BOUND
-        or phrase.subordinate
-        or phrase.background
-        or phrase.is_past
-        or phrase.is_settled
-    )
-
-
 class _Residue:
     def __init__(self, job: Segment, task: Task, phrases: list[Phrase], sentence: Sentence) -> None:
         self.job, self.task, self.sentence = job, task, sentence
@@ -60,7 +46,6 @@ class _Residue:
         ]
         # A phrase that was judged to be the task's is not looked into again.
         self.view = blanked(task.view, [phrase.extent for phrase in self.unused], "\x03")
-        self.timed = bool(job.slots & (TIMING | {"cron", "delay"}))
 
     def suspects(self) -> Iterator[Extent]:
         for phrase in self.job.phrases:
@@ -70,7 +55,7 @@ class _Residue:
                 yield end, start
         for start, end in self.task.pieces:
             yield from self._limits(start, end)
-        yield from (phrase.extent for phrase in self.unused if self._is_stranded(phrase))
+        yield from (phrase.extent for phrase in self.unused if is_stranded(phrase, self.job, self.sentence))
         yield from self._near_twins()
         yield from self._afterthoughts()
         yield from self._fragments()
@@ -91,7 +76,7 @@ class _Residue:
         if job.slots & (TIME | PACED | {"cron", "delay"}):
             return
         for rule in (
-            ("awaited", "moment") if self.timed else ("awaited", "moment", "event_time", "stray_time")
+            ("awaited", "moment") if self.job.is_timed else ("awaited", "moment", "event_time", "stray_time")
         ):
             if found := self.sentence.find(rule, job.start, job.end, self.view):
                 yield found.span()
@@ -147,7 +132,7 @@ class _Residue:
     def _fragments(self) -> Iterator[Extent]:
         """Time words where the schedule stands: before the cue, between its parts, or up against it."""
         sentence, job, pieces = self.sentence, self.job, self.task.pieces
-        explained = [each.extent for each in self.unused if _is_explained(each)]
+        explained = [each.extent for each in self.unused if each.is_explained]
         view = blanked(self.task.view, explained, "\x03")
         cue = next((cue.start for cue in sentence.cues_in(job.start, job.end) if cue.of_me), -1)
         used = job.used
@@ -166,7 +151,7 @@ class _Residue:
             # Words between the day and the cue stand where a time would: 每天吃完饭提醒我….
             in_times_place = (
                 before_cue
-                and not self.timed
+                and not self.job.is_timed
                 and start >= used[0][1]
                 and not sentence.find("separator", used[0][1], cue)
             )
@@ -197,7 +182,7 @@ class _Residue:
             "once": bool(phrase.slots & REPEATING),
             "repeats": not job.repeats,
             "paced": job.slots.isdisjoint(PACED),
-            "untimed": self.timed,
+            "untimed": self.job.is_timed,
             "clockless": bool(job.slots & (TIME | PACED | {"delay", "cron"})),
             "unminuted": not sentence.text.endswith("点", 0, phrase.end),
             "dayless": "every" not in job.slots or bool(job.slots & NAMED_DAY),
@@ -252,97 +237,6 @@ class _Residue:
                 suspect = beside or repeats
             if suspect:
                 yield extent
-
-    def _is_stranded(self, phrase: Phrase) -> bool:
-        """A phrase that the grammar read, that found no place in the schedule, and that may want one."""
-        # "Remind me about tomorrow's meeting at 10": the time may well be the meeting's too.
-        dayless = self.job.slots.isdisjoint(DATING | REPEATING) and self.job.phrases[0].subordinate
-        if dayless and phrase.slots & NAMED_DAY and not (phrase.is_past or phrase.weak):
-            return True
-        # "…except on Fridays, when it is at 10"
-        excepts = (each.end for each in self.job.phrases if each.facts[-1].slot == "except")
-        if "clock" in phrase.slots and any(
-            0 < phrase.start - end < 24
-            and not self.sentence.cues_in(end, phrase.start)
-            and self.sentence.at("relative", end)
-            for end in excepts
-        ):
-            return True
-        # "Every 2 hours overnight", "at 7 in the morning and evening"
-        gaps = (
-            self.sentence.text[end : phrase.start].strip() for _, end in self.job.used if end <= phrase.start
-        )
-        of_hours = ("", "through the") if self.job.slots & PACED else ("and",)
-        if (
-            phrase.slots == {"parts"}
-            and not phrase.chinese
-            and self.job.repeats
-            and any(gap in of_hours for gap in gaps)
-        ):
-            return True
-        # "On Mondays at 9, fortnightly review"
-        if (
-            any(span.days > 7 for span in values(phrase.facts, "every"))
-            and self.job.repeats
-            and self.job.slots.isdisjoint(CYCLE | PACED)
-            and not self.sentence.before("determiner_behind", phrase.start)
-        ):
-            return True
-        if self._is_loose_zone(phrase) or self._is_leading_festival(phrase):
-            return True
-        if phrase.hold is Hold.BOUND or phrase.is_settled:
-            return False
-        # "Three times tomorrow", "overnight on Friday"
-        says_when = phrase.slots == {"count"} or ("late",) in values(phrase.facts, "parts")
-        if says_when and not self.timed and any(0 <= start - phrase.end <= 1 for start, _ in self.job.used):
-            return True
-        if not self.timed and phrase.slots & (OPEN_ENDS | {"lead"}) and (phrase.cued or phrase.leads):
-            return True
-        # "Half an hour after sunset every day"; "24 hours before my flight on Friday at 6am"
-        of_an_event = "lead" in phrase.slots and self.sentence.before("transitive_behind", phrase.end)
-        if of_an_event and (
-            not self.timed or self.sentence.part_end(phrase.end) > self.job.used[0][0] > phrase.start
-        ):
-            return True
-        # The job fell back on a default, with just what it lacked left over.
-        lacked = (
-            (phrase.slots & TIME and not self.timed)
-            or (phrase.slots & REPEATING and not self.job.repeats)
-            or (phrase.slots & NAMED_DAY and self.job.slots.isdisjoint(DATING | REPEATING))
-        )
-        if lacked and not (phrase.weak or _is_explained(phrase)):
-            return True
-        if not self.job.repeats or "bare" in phrase.slots:
-            return False
-        ends = [slots_of(fact.value) for fact in phrase.facts if fact.slot in ("start", "until")]
-        applies = any(slots & DATING or self.job.slots & PACED for slots in ends)
-        return (applies and not self._looks_back(phrase)) or bool(phrase.slots & {"except", "total"})
-
-    def _is_loose_zone(self, phrase: Phrase) -> bool:
-        """ "Monday at 9 standup PST", but not "convert it to UTC" or "book PT"."""
-        sentence = self.sentence
-        return (
-            phrase.slots == {"zone"}
-            and self.job.slots & {"clock", "zone"} == {"clock"}
-            and phrase.end - phrase.start > 2
-            and not (phrase.chinese or phrase.subordinate or word_follows(sentence, phrase.end))
-            and bool(sentence.words["sure_zone"].search(sentence.text, *phrase.extent))
-            and not sentence.before("zone_link_behind", phrase.start)
-        )
-
-    def _is_leading_festival(self, phrase: Phrase) -> bool:
-        """ "Christmas Eve dinner at 7pm" is not this evening's."""
-        return (
-            "festival" in phrase.slots
-            and phrase.start <= self.sentence.task_start + 1
-            and self.job.slots.isdisjoint(NAMED_DAY | {"daily", "delay"} | PACED)
-            and " " in self.sentence.text[phrase.start : phrase.end]
-        )
-
-    @staticmethod
-    def _looks_back(phrase: Phrase) -> bool:
-        ends = [each for fact in phrase.facts if fact.slot in ("start", "until") for each in fact.value]
-        return any(fact.slot == "offset" and fact.value < 0 for fact in ends)
 
 
 def check(job: Segment, task: Task, phrases: list[Phrase], sentence: Sentence, context: Context) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cronpro.nlp.clauses import REPEATING, TIME, Extent, Fact, Slots
+from cronpro.nlp.clauses import REPEATING, TIME, TIMING, Extent, Fact, Slots
 from cronpro.nlp.split.phrase import Phrase
 
 
@@ -22,6 +22,10 @@ class Segment:
     @property
     def used(self) -> list[Extent]:
         return sorted(phrase.extent for phrase in self.phrases)
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.slots & (TIMING | {"cron", "delay"}))
 
     @property
     def repeats(self) -> bool:
