@@ -67,7 +67,10 @@ def _opening_verb(wording: Wording) -> "Match[str] | None":
         each.start < start and each.slots & SCHEDULING and not each.background for each in wording.leading
     ):
         return None
-    verb = sentence.at("verb", sentence.skip(start, end, LEAD_INS, words), words)
+    start = sentence.skip(start, end, LEAD_INS, sentence.said)
+    verb = sentence.at("verb", start, sentence.said) or sentence.at(
+        "verb", sentence.skip(start, end, LEAD_INS, words), words
+    )
     return verb if verb and (verb["whole"] or sentence.find("job_noun", start, end, words)) else None
 
 
