@@ -27,7 +27,7 @@ Run = list[Clause]
 PUNCTUATION = ",.;:!?\n。、()|-"
 # In Chinese a space is a pause.
 _SPACED = re.compile("(?<=[㐀-鿿] )[㐀-鿿]")
-_RATIO = re.compile(r"[1-6]:\d\d")
+RATIO = re.compile(r"[1-6]:\d\d")
 _NEVER_SURE = ZONES | {"bare", "adverb", "endless", "makeup", "ago"}
 _ALWAYS_SURE = CYCLE | {"repeat", "offset", "which", "delay", "cron", "interval", "total", "firm"}
 
@@ -171,7 +171,7 @@ def phrase_of(run: Run, hold: Hold, sentence: Sentence) -> Phrase:
         and phrase.leads
     )
     # Amid the task, 1:10 is more likely a ratio than a time.
-    phrase.weak |= not (phrase.leads or phrase.cued) and bool(_RATIO.fullmatch(sentence.text, *phrase.extent))
+    phrase.weak |= not (phrase.leads or phrase.cued) and bool(RATIO.fullmatch(sentence.text, *phrase.extent))
     return phrase
 
 

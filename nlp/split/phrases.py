@@ -17,6 +17,7 @@ from cronpro.nlp.split import surroundings
 from cronpro.nlp.split.fit import clashes
 from cronpro.nlp.split.phrase import (
     PUNCTUATION,
+    RATIO,
     Hold,
     Phrase,
     Run,
@@ -150,6 +151,16 @@ def _bound_head(run: Run, points: list[int], sentence: Sentence) -> int:
         return len(run)
     if sentence.task_start < opening.start and _is_one_cycle(opening, run[1:]):
         return 1
+    clocks = [clause for clause in run if "clock" in clause.slots]
+    if (
+        len(clocks) == 2
+        and sentence.task_start < opening.start
+        and RATIO.fullmatch(sentence.text[clocks[0].start : clocks[0].end].removeprefix("at "))
+        and not sentence.find("separator", clocks[0].end, clocks[1].start)
+        and clocks[0] in run[:2]
+        and opening.slots.isdisjoint(DATING | REPEATING)
+    ):
+        return run.index(clocks[0]) + 1  # "Print the plans at 1:50 | on Mondays at 9"
     dates = opening.slots >= {"start", "until"} or opening.slots >= {"months", "monthdays"}
     repeats = dates and any(each.slots & (PACED | {"daily", "each"}) for each in sentence.clauses[:9])
     if (

@@ -23,7 +23,8 @@ def _asks_or_forbids(job: Segment, start: int, sentence: Sentence) -> bool:
     if cued or (not chinese and any(used < start for used, _ in job.used)):
         return False
     how_to = sentence.at("how_to", start, sentence.text)
-    asks = sentence.at("inquiry", start) and (how_to or not job.repeats) and not sentence.at("favour", 0)
+    is_marked = how_to or not job.repeats or sentence.text.rstrip().endswith("?")
+    asks = sentence.at("inquiry", start) and is_marked and not sentence.at("favour", 0)
     return bool(asks or sentence.at("negation", start))
 
 

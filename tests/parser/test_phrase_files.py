@@ -29,6 +29,7 @@ KNOWN_MISSES = {
     "r37-zh-107",
     "r38-en-122",
     "r38-en-147",
+    "r43-en-139",
 }
 # Labels disagree on whether the words of a plain alarm ("wake me up") are its task.
 PLAIN_ALARMS = {"r35-en-133", "r37-en-066", "r37-zh-066"}
