@@ -54,10 +54,15 @@ def at_clocks(day: date, clocks: Sequence[range], tz: tzinfo, *, fixed: bool) ->
     return as_runs(sorted(stamp for reading in readings for stamp in zones.instants(reading)))
 
 
+def is_fixed(window: Window) -> bool:
+    """Whether its steps are set times of day, which fire once whatever the clock does."""
+    return window.on_clock and window.every > HOUR
+
+
 def through_window(day: date, window: Window, tz: tzinfo) -> list[range]:
     if window.on_clock:
         clocks = [range(window.start, window.end + 1, window.every)]
-        return at_clocks(day, clocks, tz, fixed=window.every > HOUR)
+        return at_clocks(day, clocks, tz, fixed=is_fixed(window))
     # A window to the day's end takes in the extra hour of a long day.
     stop = instant(day, DAY, tz) if window.end == DAY - 1 else instant(day, window.end, tz) + 1
     return [range(instant(day, window.start, tz), stop, window.every)]

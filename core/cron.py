@@ -34,6 +34,11 @@ class Fields(NamedTuple):
     on_day: Callable[[date], bool]
     fixed: bool
 
+    @property
+    def clocks(self) -> tuple[int, ...]:
+        """Its times of day in seconds, ascending."""
+        return tuple(hour * 3600 + minute * 60 for hour in self.hours for minute in self.minutes)
+
 
 def canonical(expression: str) -> str:
     """The expression as five upper-case fields. Raises if it is not valid."""

@@ -11,8 +11,6 @@ from cronpro.core import calendars, clock_runs, cron, days, zones
 from cronpro.core.errors import CronproError, Text
 from cronpro.core.schedule import (
     DAY,
-    HOUR,
-    MINUTE,
     MOST_FIRES,
     Cron,
     Exclusion,
@@ -113,8 +111,7 @@ def _clock_rule(rule: OnDays | Cron, tz: tzinfo) -> tuple[DaySource, DayRuns]:
 
 @lru_cache(maxsize=1024)
 def _cron_clocks(expression: str) -> list[range]:
-    minutes, hours, *_ = cron.fields(expression)
-    return clock_runs.as_runs([hour * HOUR + minute * MINUTE for hour in hours for minute in minutes])
+    return clock_runs.as_runs(cron.fields(expression).clocks)
 
 
 def _day_by_day(

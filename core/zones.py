@@ -119,16 +119,17 @@ def instants(reading: datetime) -> tuple[int, ...]:
 def instant(reading: datetime) -> int:
     """When a fixed clock time fires: the first time it shows, or at the end of the gap that skips it."""
     high, low = int(reading.timestamp()), int(reading.replace(fold=1).timestamp())
-    return high if high <= low else _change_between(low, high, reading)
+    return high if high <= low else change_between(low, high, reading.tzinfo)
 
 
-def _change_between(low: int, high: int, reading: datetime) -> int:
-    """The instant at which the reading's clock takes the offset that it has at `high`."""
+def offset_at(stamp: int, tz: tzinfo | None) -> timedelta:
+    return datetime.fromtimestamp(stamp, tz).utcoffset() or timedelta()
 
-    def offset(stamp: int) -> timedelta | None:
-        return datetime.fromtimestamp(stamp, reading.tzinfo).utcoffset()
 
-    return low + bisect_left(range(low, high), True, key=lambda stamp: offset(stamp) == offset(high))
+def change_between(low: int, high: int, tz: tzinfo | None) -> int:
+    """The instant at which the clock takes the offset that it has at `high`."""
+    after = offset_at(high, tz)
+    return low + bisect_left(range(low, high), True, key=lambda stamp: offset_at(stamp, tz) == after)
 
 
 def showing(start: datetime, stop: datetime) -> list[tuple[int, int]]:
@@ -137,9 +138,9 @@ def showing(start: datetime, stop: datetime) -> list[tuple[int, int]]:
     if len(starts) == len(stops) == 2:
         return [(starts[0], stops[0]), (starts[1], stops[1])]
     if len(starts) == 2:
-        return [(starts[0], _change_between(starts[0], starts[1], start)), (starts[1], instant(stop))]
+        return [(starts[0], change_between(starts[0], starts[1], start.tzinfo)), (starts[1], instant(stop))]
     if len(stops) == 2:
-        return [(instant(start), stops[0]), (_change_between(stops[0], stops[1], stop), stops[1])]
+        return [(instant(start), stops[0]), (change_between(stops[0], stops[1], stop.tzinfo), stops[1])]
     return [(instant(start), instant(stop))]
 
 

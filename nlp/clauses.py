@@ -72,7 +72,8 @@ TIMING = TIME | PACED | {"parts"}
 NAMED_DAY = frozenset(
     {"weekdays", "monthdays", "nth", "kind", "festival", "offset", "numeric", "stamp", "edge"}
 )
-FROM_TODAY = frozenset({"offset", "delay", "period", "which"})
+RELATIVE_DAY = frozenset({"offset", "period", "which"})
+FROM_TODAY = RELATIVE_DAY | {"delay"}
 PERIOD = frozenset({"period", "months", "year"})
 CYCLE = frozenset({"every", "daily", "twofold"})
 DATING = NAMED_DAY | PERIOD | CYCLE | {"delay"}

@@ -1,10 +1,9 @@
 from argparse import ArgumentParser
 
-from cronpro.cli import idle
+from cronpro.cli import idle, replies
 from cronpro.cli.call import Call
 from cronpro.cli.screens import runs
 from cronpro.cli.screens.screen import Screen
-from cronpro.core import views
 from cronpro.core.views import Json
 
 EXAMPLES = ("claim --json", "claim --limit 1 --json")
@@ -15,7 +14,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(call: Call) -> Json:
-    return {"runs": [views.claimed(job) for job in call.scheduler.claim(call.options.limit)]}
+    return replies.claimed(call.scheduler, call.options.limit)
 
 
 def draw(screen: Screen, reply: Json) -> None:

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 
+from cronpro.cli import replies
 from cronpro.cli.call import Call
 from cronpro.cli.screens import runs
-from cronpro.core.lifecycle.endings import Outcome
 from cronpro.core.views import Json
 
 EXAMPLES = ("done 5d41c7be02a9-1",)
@@ -15,5 +15,4 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(call: Call) -> Json:
-    report = call.scheduler.report(call.options.id, Outcome(succeeded=True))
-    return call.viewer.report(report)
+    return replies.reported(call.scheduler, call.viewer, call.options.id, succeeded=True, error=None)

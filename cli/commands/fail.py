@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 
+from cronpro.cli import replies
 from cronpro.cli.call import Call
 from cronpro.cli.screens import runs
-from cronpro.core.lifecycle.endings import Outcome
 from cronpro.core.views import Json
 
 EXAMPLES = ('fail 5d41c7be02a9-1 --error "the mail server timed out"',)
@@ -17,5 +17,4 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(call: Call) -> Json:
     error = call.options.error and call.value(call.options.error)
-    report = call.scheduler.report(call.options.id, Outcome(succeeded=False, error=error))
-    return call.viewer.report(report)
+    return replies.reported(call.scheduler, call.viewer, call.options.id, succeeded=False, error=error)

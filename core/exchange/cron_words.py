@@ -6,7 +6,7 @@ from functools import lru_cache
 from cronpro.core import clock_runs, cron
 from cronpro.core.errors import Language
 from cronpro.core.readback import describe
-from cronpro.core.schedule import DAY, HOUR, MINUTE, Cron, Days, OnDays, Schedule, Window
+from cronpro.core.schedule import DAY, Cron, Days, OnDays, Schedule, Window
 
 _MOST_TIMES = 6
 _SUFFIXES = {"1": "st", "2": "nd", "3": "rd"}
@@ -24,7 +24,7 @@ def of_schedule(schedule: Schedule, language: Language) -> str | None:
 def _meaning(expression: str, language: Language) -> str:
     """In cronpro's words where they fit, and otherwise in cronsim's English."""
     fields = cron.parsed(expression)
-    clocks = sorted(hour * HOUR + minute * MINUTE for hour in fields.hours for minute in fields.minutes)
+    clocks = cron.fields(expression).clocks
     every_day, every_weekday = fields.days >= set(range(1, 32)), len(fields.weekdays - {7}) == 7
     weekdays = tuple((day - 1) % 7 for day in fields.weekdays if isinstance(day, int))
     run, *others = clock_runs.as_runs(clocks)
@@ -41,7 +41,7 @@ def _meaning(expression: str, language: Language) -> str:
         months=() if len(fields.months) == 12 else tuple(fields.months),
     )
     if len(clocks) <= _MOST_TIMES:
-        rule = OnDays(days=days, times=tuple(clocks))
+        rule = OnDays(days=days, times=clocks)
     else:
         end = DAY - 1 if run.start == 0 and run[-1] + run.step == DAY else run[-1]
         rule = OnDays(days=days, window=Window(every=run.step, start=run.start, end=end, on_clock=True))

@@ -85,9 +85,10 @@ def _ending(until: int | None) -> Parts:
 
 def _strands(rule: Rule, exclusions: Sequence[Exclusion]) -> list[_Strand] | None:
     if isinstance(rule, Cron) and not exclusions:
-        minutes, hours, _, fixed = cron.fields(rule.expression)
-        clocks = tuple(hour * HOUR + minute * MINUTE for hour in hours for minute in minutes)
-        return [_Strand(each, clocks, fixed) for each in day_rules.of_cron(rule.expression) or ()]
+        fields = cron.fields(rule.expression)
+        return [
+            _Strand(each, fields.clocks, fields.fixed) for each in day_rules.of_cron(rule.expression) or ()
+        ]
     if not isinstance(rule, OnDays):
         return None
     wanted, window = day_rules.plain(rule.days), rule.window
@@ -101,7 +102,7 @@ def _strands(rule: Rule, exclusions: Sequence[Exclusion]) -> list[_Strand] | Non
     # A window of a whole day meets the next day's at its ends.
     if wanted is None or len({clock % DAY for clock in clocks}) < len(clocks):
         return None
-    fixed = not window or (window.on_clock and window.every > HOUR)
+    fixed = not window or clock_runs.is_fixed(window)
     elapsed = (window.start, window.end) if window and not window.on_clock else None
     strands = []
     for later in sorted({clock // DAY for clock in clocks}):

@@ -1,6 +1,5 @@
 """When a zone's clocks change, and the VTIMEZONE that tells a calendar app so."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
@@ -36,17 +35,12 @@ class Transition(NamedTuple):
 def transitions(timezone: str, year: int) -> list[Transition]:
     """From the year before this one."""
     tz = zones.zone(timezone)
-
-    def offset(stamp: int) -> timedelta:
-        return datetime.fromtimestamp(stamp, tz).utcoffset() or timedelta()
-
     start, stop = (int(datetime(edge, 1, 1, tzinfo=UTC).timestamp()) for edge in (year - 1, year + _YEARS))
     found = []
     for low in range(start, stop, _STRIDE):
-        if (before := offset(low)) != (after := offset(low + _STRIDE)):
-            stretch = range(low, low + _STRIDE + 1)
-            stamp = stretch[bisect_left(stretch, True, key=lambda moment: offset(moment) == after)]
-            found.append(Transition(stamp, before, after))
+        before, after = zones.offset_at(low, tz), zones.offset_at(low + _STRIDE, tz)
+        if before != after:
+            found.append(Transition(zones.change_between(low, low + _STRIDE, tz), before, after))
     return found
 
 

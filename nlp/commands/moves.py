@@ -77,15 +77,10 @@ def _closes(wording: Wording, shift: Phrase) -> bool:
     followed = sentence.has_task(shift.end, wording.end) or any(
         cue.of_me or cue.start >= shift.end for cue in sentence.cues_in(shift.start - 3, wording.end)
     )
-    return (
-        not followed
-        and sentence.has_task(
-            0,
-            shift.start,
-        )
-    ) or bool(
-        not followed
-        and sentence.find("reminder_noun", 0, shift.start, sentence.said)
+    if followed:
+        return False
+    return sentence.has_task(0, shift.start) or bool(
+        sentence.find("reminder_noun", 0, shift.start, sentence.said)
         and not any(cue.of_me for cue in sentence.cues)
     )
 

@@ -1,6 +1,6 @@
 """Recognises a question about jobs: list, next, show or history."""
 
-from cronpro.nlp.clauses import REPEATING, TIMING, slots_of
+from cronpro.nlp.clauses import RELATIVE_DAY, REPEATING, TIMING, slots_of
 from cronpro.nlp.commands.command import SCHEDULING, Command, Wording, intent_of
 
 
@@ -38,5 +38,5 @@ def query_in(wording: Wording) -> Command | None:
     )
     if not several and (not noun or sentence.at("showing", wording.start)):
         return command._replace(intent="show")
-    of_some_days = slots_of(command.facts) & {"offset", "period", "which"}
+    of_some_days = slots_of(command.facts) & RELATIVE_DAY
     return command._replace(intent="next") if of_some_days else command

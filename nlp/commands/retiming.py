@@ -68,7 +68,7 @@ def _times(rule: Rule, context: Context) -> list[int]:
     if isinstance(rule, Once):
         return [zones.seconds_of_day(rule.at.astimezone(context.tz))]
     if isinstance(rule, Cron) and (fields := cron.fields(rule.expression)).fixed:
-        return [hour * HOUR + minute * MINUTE for hour in fields.hours for minute in fields.minutes]
+        return list(fields.clocks)
     return []
 
 

@@ -1,6 +1,6 @@
 """The role of a phrase that says something which the job lacks: its schedule's, or its task's."""
 
-from cronpro.nlp.clauses import CYCLE, DATING, NAMED_DAY, PACED, REPEATING, TIME, TIMING, values
+from cronpro.nlp.clauses import CYCLE, DATING, NAMED_DAY, PACED, RELATIVE_DAY, REPEATING, TIME, TIMING, values
 from cronpro.nlp.split.phrase import Hold, word_follows
 from cronpro.nlp.split.place import Place, Role
 
@@ -39,7 +39,7 @@ def _is_adjective(place: Place) -> bool:
     phrase, job = place.phrase, place.job
     if "adverb" not in phrase.slots or any(span.months == 12 for span in values(phrase.facts, "every")):
         return False
-    one_day = job.slots & {"offset", "which", "period"} or job.slots >= {"months", "monthdays"}
+    one_day = job.slots & RELATIVE_DAY or job.slots >= {"months", "monthdays"}
     return bool(one_day and phrase.weak and word_follows(place.sentence, phrase.end))
 
 

@@ -1,15 +1,14 @@
 """Words that have a time and ask for no job: "what's the weather tomorrow?", "I hate Mondays"."""
 
 from cronpro.core.errors import Text
-from cronpro.nlp.clauses import TIME, values
+from cronpro.nlp.clauses import RELATIVE_DAY, TIME, values
 from cronpro.nlp.context import Context
 from cronpro.nlp.split.segment import Segment
 from cronpro.nlp.split.sentence import Sentence
 from cronpro.nlp.split.task import Task
 
-# Anything longer means business, and so does a clock time on a day that is said to lie ahead.
+# Anything longer means business.
 _LONGEST_REMARK = 160
-_AHEAD = frozenset({"offset", "which", "period"})
 _OF_ANY_DAY = frozenset({"clock", "parts", "offset", "weekdays", "zone", "window"})
 
 
@@ -34,8 +33,8 @@ def _is_small_talk(job: Segment, task: Task, sentence: Sentence) -> bool:
         return False
     if sentence.at("inquiry", 0) and sentence.task_start >= job.used[0][1] > job.used[0][0] > 0:
         return True  # "When is Easter?"
-    if job.slots & TIME and job.slots & _AHEAD and min(values(job.facts, "offset"), default=1) > 0:
-        return False
+    if job.slots & TIME and job.slots & RELATIVE_DAY and min(values(job.facts, "offset"), default=1) > 0:
+        return False  # A clock time on a day that is said to lie ahead
     if job.slots == {"until"}:
         return True  # "It ran until 10"
     # What the task is to find out or pass on may say anything.
