@@ -29,7 +29,7 @@ _SIMPLER = {pair[0]: pair[1] for pair in (_TRADITIONAL + _LOOKALIKES).split()}
 # Written Cantonese, as Mandarin of the same length. Some of these are other words in Mandarin, so they
 # change only in a text that has one of the marks. A word comes before any shorter one that it starts with.
 _CANTONESE_MARK = re.compile(
-    "[唔嘅咗冇嗰喺啲喇咩佢哋噉咁畀睇嘢嗌攞]|提下?我|朝早|听[日朝晚]|[晏下]昼|食药|开返|(?<!关)係"
+    "[唔嘅咗冇嗰喺啲咩佢哋噉咁畀睇嘢嗌攞]|喇(?![叭嘛])|提下?我|朝早|听[日朝晚]|[晏下]昼|食药|开返|(?<!关)係"
 )
 _CANTONESE = (
     "唔使:不用 唔洗:不用 唔好:不要 唔该:拜托 唔得闲:没时间 唔:不 "
