@@ -171,8 +171,10 @@ def _acting(wording: Wording, verb: "Match[str]", context: Context, *, closes: b
         names_nothing = (
             wording.sentence.skip(0, wording.end, ("filler", "generic"), command.words) == wording.end
         )
-        # "Stop the hourly check"
-        paced = any("adverb" in phrase.slots for phrase in wording.phrases)
+        # "Stop the hourly check", "stop the 5-minute check"
+        paced = any("adverb" in phrase.slots for phrase in wording.phrases) or any(
+            "-" in sentence.text[each.start : each.end] for each in sentence.lengths
+        )
         return command if verb["sure"] or names_nothing or paced or wording.names_job(command) else None
     if command.intent == "cancel":
         unsure = bool(wording.find("event_noun"))
