@@ -1,8 +1,6 @@
 """The command that an attempt runs: the job's own, the handler, or its gate; and the files that it gets."""
 
 import os
-import shlex
-import sys
 from threading import Event
 
 from cronpro.core.errors import CronproError, Language, Text
@@ -19,10 +17,10 @@ def perform(
 ) -> Outcome:
     assert job.run
     try:
-        command = _command(folder, job, handler)
+        command, printed = _command(folder, job, handler), _printed_path(folder, job)
     except CronproError as error:
         return Outcome(False, error.message.in_(language))
-    outcome = commands.run(folder, job, command, language, stopping, echo)
+    outcome = commands.run(folder, job, command, printed, language, stopping, echo)
     if job.run.gating:
         cause = Text(f"its gate: {outcome.error}", f"执行条件：{outcome.error}").in_(language)
         return outcome._replace(error=cause, unknown=None) if gates.has_failed(outcome) else outcome
@@ -32,13 +30,20 @@ def perform(
 def _command(folder: str, job: Job, handler: str | None) -> Exec:
     assert job.run
     if job.run.gating and job.only_if:
-        command = _printing_to(job.only_if, results.lay_out(folder, job.id, "context"))
+        command = job.only_if
     elif job.exec:
         command = job.exec
     else:
-        task = Exec.model_construct(command=handler, folder=os.path.expanduser("~"), stdin=f"{job.task}\n")
-        command = _printing_to(task, results.lay_out(folder, job.id, "reply"))
+        command = Exec.model_construct(command=handler, folder=os.path.expanduser("~"), stdin=f"{job.task}\n")
     return command.model_copy(update={"environment": command.environment | _variables(folder, job)})
+
+
+def _printed_path(folder: str, job: Job) -> str | None:
+    """What a gate or the handler prints is kept apart from its chatter on standard error."""
+    assert job.run
+    if job.run.gating:
+        return results.lay_out(folder, job.id, "context")
+    return None if job.exec else results.lay_out(folder, job.id, "reply")
 
 
 def _variables(folder: str, job: Job) -> dict[str, str]:
@@ -52,20 +57,3 @@ def _variables(folder: str, job: Job) -> dict[str, str]:
         else os.devnull,
         "CRONPRO_CONTEXT": results.path(folder, job.id, "context") if job.run.gate_passed else os.devnull,
     }
-
-
-def _printing_to(command: Exec, path: str) -> Exec:
-    """Its standard output goes to a file, apart from its chatter on standard error, and outlives the runner.
-
-    Once it has ended, the file is printed, for the history.
-    """
-    variables = dict(command.environment)
-    if sys.platform == "win32":
-        line = f'({command.command}) > "{path}" && type "{path}"'
-    else:
-        # This line is for /bin/sh, whatever shell the command itself is for.
-        shell, file = variables.pop("SHELL", None), shlex.quote(path)
-        start = ["env", f"SHELL={shell}", shell] if shell else ["/bin/sh"]
-        work = shlex.join([*start, "-c", command.command])
-        line = f"trap : HUP INT TERM; {work} > {file}; status=$?; command -p cat {file}; exit $status"
-    return command.model_copy(update={"command": line, "environment": variables})

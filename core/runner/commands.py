@@ -57,13 +57,16 @@ class _Tail:
 
 
 def run(
-    folder: str, job: Job, command: Exec, language: Language, stopping: Event, echo: Echo = None
+    folder: str, job: Job, command: Exec, printed: str | None, language: Language, stopping: Event, echo: Echo
 ) -> Outcome:
-    """Waits for the command. It is ended at its timeout, by `stop`, or once `stopping` is set."""
+    """Waits for the command. It is ended at its timeout, by `stop`, or once `stopping` is set.
+
+    `printed` is a file for its standard output, which joins the rest of its output once it has ended.
+    """
     assert job.run
     limit, last = job.policy.timeout or math.inf, time.monotonic()
     try:
-        process = _start(folder, job, command, last + limit)
+        process = _start(folder, job, command, printed, last + limit)
     except (OSError, ValueError, CronproError) as fault:
         return Outcome(False, Text(f"could not start: {fault}", f"无法启动：{fault}").in_(language))
     log = None if job.run.gating else logs.Writer(folder, job.id, job.run.claim_id)
@@ -114,7 +117,9 @@ def _end(folder: str, job_id: str, group: int, wait: Callable[[float], object]) 
         wait(_TIME_TO_EXIT)
 
 
-def _start(folder: str, job: Job, command: Exec, deadline: float) -> "subprocess.Popen[bytes]":
+def _start(
+    folder: str, job: Job, command: Exec, printed: str | None, deadline: float
+) -> "subprocess.Popen[bytes]":
     assert job.run
     variables = (
         systemd.environment() | command.environment | {RUNNING_JOB: job.id, "CRONPRO_JOB_NAME": job.name}
@@ -128,8 +133,7 @@ def _start(folder: str, job: Job, command: Exec, deadline: float) -> "subprocess
     ):
         stdin.write(command.stdin.encode())
         stdin.seek(0)
-        shell = command.environment.get("SHELL")
-        return processes.start(command.command, shell, command.folder, variables, stdin, trace)
+        return processes.start(command, variables, stdin, printed, trace)
 
 
 def _exit_status(trace: liveness.Trace | None, process: "subprocess.Popen[bytes]") -> int | None:

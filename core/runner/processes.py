@@ -8,6 +8,8 @@ from contextlib import suppress
 from functools import cache
 from typing import IO
 
+from cronpro.core.jobs.model import Exec
+
 # The keeper leads the group. Its standard error is the locked trace, which the command does not inherit.
 # Output goes through `cat`, which discards it once the runner is gone, so that no write kills the command.
 _KEEPER = """
@@ -17,6 +19,13 @@ echo "group $$" >&2
 { trap '' HUP INT TERM; command -p cat || command -p cat >/dev/null; } 2>/dev/null
 """
 
+# Its first argument is the file for standard output, and the rest are the command.
+_PRINTING_TO_FILE = """
+trap : HUP INT TERM
+(shift; exec "$@") > "$1"; status=$?
+command -p cat "$1"; exit $status
+"""
+
 # On Windows, the keeper sets the hidden console to UTF-8 before cmd starts: programs take their encoding
 # from their console. ExitProcess passes on a status that is too large for sys.exit.
 _WINDOWS_KEEPER = """
@@ -24,8 +33,14 @@ import ctypes, subprocess, sys
 kernel = ctypes.windll.kernel32
 kernel.SetConsoleCP(65001)
 kernel.SetConsoleOutputCP(65001)
-streams = dict(stdin=sys.stdin, stdout=sys.stdout, stderr=sys.stderr)
-kernel.ExitProcess(ctypes.c_uint(subprocess.call(sys.argv[1], shell=True, **streams)))
+command, printed = sys.argv[1:]
+stdout = open(printed, "w+b") if printed else sys.stdout
+status = subprocess.call(command, shell=True, stdin=sys.stdin, stdout=stdout, stderr=sys.stderr)
+if printed:
+    stdout.seek(0)
+    sys.stdout.buffer.writelines(stdout)
+    sys.stdout.flush()
+kernel.ExitProcess(ctypes.c_uint(status))
 """
 
 if sys.platform == "win32":
@@ -33,19 +48,14 @@ if sys.platform == "win32":
     NO_WINDOW = subprocess.CREATE_NO_WINDOW
 
     def start(
-        command: str,
-        shell: str | None,
-        folder: str,
-        variables: dict[str, str],
-        stdin: IO[bytes],
-        trace: IO[bytes],
+        command: Exec, variables: dict[str, str], stdin: IO[bytes], printed: str | None, trace: IO[bytes]
     ) -> "subprocess.Popen[bytes]":
         _end_children_with_this_process()
         # The service runs under pythonw.exe, which would have no console.
         python = os.path.join(os.path.dirname(sys.executable), "python.exe")
         return subprocess.Popen(
-            [python, "-I", "-S", "-c", _WINDOWS_KEEPER, command],
-            cwd=folder,
+            [python, "-I", "-S", "-c", _WINDOWS_KEEPER, command.command, printed or ""],
+            cwd=command.folder,
             # Python is one program that does not go by its console, when its streams are pipes.
             env={"PYTHONIOENCODING": "utf-8"} | variables,
             stdin=stdin,
@@ -79,16 +89,14 @@ else:
     NO_WINDOW = 0
 
     def start(
-        command: str,
-        shell: str | None,
-        folder: str,
-        variables: dict[str, str],
-        stdin: IO[bytes],
-        trace: IO[bytes],
+        command: Exec, variables: dict[str, str], stdin: IO[bytes], printed: str | None, trace: IO[bytes]
     ) -> "subprocess.Popen[bytes]":
+        work = [command.environment.get("SHELL") or "/bin/sh", "-c", command.command]
+        if printed:
+            work = ["/bin/sh", "-c", _PRINTING_TO_FILE, "cronpro", printed, *work]
         return subprocess.Popen(
-            ["/bin/sh", "-c", _KEEPER, "cronpro", shell or "/bin/sh", "-c", command],
-            cwd=folder,
+            ["/bin/sh", "-c", _KEEPER, "cronpro", *work],
+            cwd=command.folder,
             env=variables,
             stdin=stdin,
             stdout=subprocess.PIPE,

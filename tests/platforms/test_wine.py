@@ -146,6 +146,11 @@ def test_a_task_reaches_the_handler_and_its_reply_comes_back_whole(windows):
     assert windows.ticked("--kind", "do", "--task", WORDS)["output"].strip() == WORDS[::-1]
 
 
+def test_a_gate_passes_on_what_it_printed_brackets_and_all(windows):
+    run = windows.ticked("--exec", 'type "%CRONPRO_CONTEXT%"', "--only-if", f"echo {WORDS} :)")
+    assert run["output"].strip() == f"{WORDS} :)"
+
+
 def test_a_command_finds_its_console_set_to_utf8(windows):
     ask = "import ctypes; k = ctypes.windll.kernel32; print(k.GetConsoleCP(), k.GetConsoleOutputCP())"
     assert windows.ticked("--exec", f'"{windows.python}" -c "{ask}"')["output"].split() == ["65001"] * 2
