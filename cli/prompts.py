@@ -11,7 +11,7 @@ from cronpro.cli.screens import dialogue as screens
 from cronpro.cli.screens import messages
 from cronpro.core.errors import CronproError
 from cronpro.core.jobs import names
-from cronpro.nlp.dialogue.agreement import YES
+from cronpro.nlp.dialogue.agreement import is_yes
 from cronpro.nlp.dialogue.replies import DialogueReply, Pending
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def _answered(call: Call, dialogue: "Dialogue", reply: Pending, yes: bool) -> Di
     while (typed := _typed(screens.prompt(screen, reply))) is not None:
         word = names.folded(typed)
         if reply["status"] == "confirm":
-            if YES.fullmatch(word) or (not word and reply["intent"] not in screens.NO_BY_DEFAULT):
+            if is_yes(word) or (not word and reply["intent"] not in screens.NO_BY_DEFAULT):
                 return dialogue.confirm(draft)
             if not word:
                 return None
@@ -81,7 +81,7 @@ def reach_keyboard() -> bool:
 
 
 def agrees(prompt: str) -> bool:
-    return bool(YES.fullmatch(names.folded(_typed(prompt) or "")))
+    return is_yes(_typed(prompt) or "")
 
 
 def _typed(prompt: str) -> str | None:

@@ -1,29 +1,43 @@
 """parsimonious's expressions, for grammars over words where a word may be in several classes.
 
 Nearly every attempt at a match fails, so each expression first looks whether it has any chance: the next
-word must be able to open it, and its line must hold the classes that it cannot do without.
+word must be able to open it, and the rest of its line must hold the classes that it cannot do without.
 """
 
-from collections.abc import Callable
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping
+from collections.abc import Sequence as Listed
+from typing import Any, Literal, Protocol
 
 from parsimonious import expressions as peg
 from parsimonious.nodes import Node
 
 from cronpro.grammar.lexicon import Matches
 
-Classes = frozenset[str]
+# A set of word classes, with one bit for each. Every word has the lowest bit.
+Classes = int
+ANY_WORD = 1
+
+# No rule reads past one of these.
+_LINE_ENDS = ("\n", "。")
 
 
 class Classified(Protocol):
+    text: str
     matches: Matches
 
 
 class Memo(dict[tuple[str, int], Node | None]):
-    """What each rule of one grammar gave at each word. `in_line` has the classes of each word's line."""
+    """What each rule of one grammar gave at each word.
 
-    def __init__(self, in_line: list[Classes]) -> None:
-        self.in_line = in_line
+    `at_word` has each word's classes, and `ahead` those from that word to the end of its line.
+    """
+
+    def __init__(self, words: Listed[Classified], bits: Mapping[str, Classes]) -> None:
+        self.at_word = [sum(filter(None, map(bits.get, word.matches)), ANY_WORD) for word in words]
+        self.ahead = self.at_word.copy()
+        for at in reversed(range(len(words) - 1)):
+            if words[at].text not in _LINE_ENDS:
+                self.ahead[at] |= self.ahead[at + 1]
 
 
 class Terminal(peg.Expression):
@@ -32,10 +46,6 @@ class Terminal(peg.Expression):
     def __init__(self, word_class: str) -> None:
         super().__init__()
         self.word_class = word_class
-
-    @property
-    def opening(self) -> Classes:
-        return frozenset([self.word_class])
 
     def match_core(self, text: Any, pos: int, cache: Any, error: Any) -> Any:
         found = text[pos].matches.get(self.word_class)
@@ -46,20 +56,17 @@ class Terminal(peg.Expression):
 
 
 class Guarded(peg.Compound):
-    """`opening` are the classes that a match can start with, or None for any word.
+    """A match starts with a class of `opening`, and needs one from each of `needs` further on in its line."""
 
-    A match needs one class from each of `needs` somewhere in its line.
-    """
-
-    opening: Classes | None = None
+    opening: Classes = ANY_WORD
     needs: tuple[Classes, ...] = ()
     _uncached_match: Callable[..., Node | None]  # Each of parsimonious's compounds has its own.
 
     def match_core(self, text: Any, pos: int, cache: Any, error: Any) -> Any:
-        if self.opening and self.opening.isdisjoint(text[pos].matches):
+        if not self.opening & cache.at_word[pos]:
             return None
         for needed in self.needs:
-            if needed.isdisjoint(cache.in_line[pos]):
+            if not needed & cache.ahead[pos]:
                 return None
         if not self.name:
             return self._uncached_match(text, pos, cache, error)
@@ -69,23 +76,28 @@ class Guarded(peg.Compound):
         return cache[key]
 
 
+# How a part of a sequence is written: x, x? or !x.
+Presence = Literal["needed", "optional", "absent"]
+
+
 class Sequence(Guarded, peg.Sequence):
     """Parts that took no word and have no name leave no node.
 
-    `steps` pairs each member with the classes without which it is sure to be such a part, and is passed over.
+    `steps` has each part without its ? or !, and with the classes that can open it.
     """
 
-    steps: list[tuple[peg.Expression, Classes | None]]
+    steps: list[tuple[peg.Expression, Classes, Presence]]
 
     def _uncached_match(self, text: Any, pos: int, cache: Any, error: Any) -> Node | None:
-        end, children = pos, []
-        for member, only_at in self.steps:
-            if only_at and only_at.isdisjoint(text[end].matches):
-                continue
-            node = member.match_core(text, end, cache, error)
+        end, children, at_word = pos, [], cache.at_word
+        for part, opening, presence in self.steps:
+            node = part.match_core(text, end, cache, error) if opening & at_word[end] else None
             if node is None:
+                if presence == "needed":
+                    return None
+            elif presence == "absent":
                 return None
-            if node.end > end or node.children or member.name:
+            elif node.end > end or node.children or part.name or presence == "optional":
                 children.append(node)
                 end = node.end
         return Node(self, text, pos, end, children)
@@ -100,22 +112,21 @@ class Quantifier(Guarded, peg.Quantifier):
 
 
 class Choice(Guarded, peg.OneOf):
-    """`by_classes` remembers the candidates for each kind of word that has been met."""
+    """`openings` are those of its members. `by_classes` keeps the candidates for each kind of word met."""
 
-    by_classes: dict[tuple[str, ...], list[Any]]
+    openings: tuple[Classes, ...]
+    by_classes: dict[Classes, list[peg.Expression]]
 
-    def candidates(self, word: Classified) -> list[peg.Expression]:
-        """The members that can start at a word, in order."""
-        classes = tuple(word.matches)
-        found = self.by_classes.get(classes)
-        if found is None:
-            members: Any = self.members
-            found = [each for each in members if not (each.opening and each.opening.isdisjoint(classes))]
-            self.by_classes[classes] = found
-        return found
+    def candidates(self, classes: Classes) -> list[Any]:
+        """The members that can start at a word of these classes, in order."""
+        if classes not in self.by_classes:
+            pairs = zip(self.members, self.openings, strict=True)
+            self.by_classes[classes] = [member for member, opening in pairs if opening & classes]
+        return self.by_classes[classes]
 
     def _uncached_match(self, text: Any, pos: int, cache: Any, error: Any) -> Node | None:
-        for member in self.candidates(text[pos]):
+        classes = cache.at_word[pos]
+        for member in self.by_classes.get(classes) or self.candidates(classes):
             if (node := member.match_core(text, pos, cache, error)) is not None:
                 return Node(self, text, pos, node.end, [node]) if self.name else node
         return None

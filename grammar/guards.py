@@ -1,12 +1,22 @@
 """Works out, once for each grammar, what its expressions look for before they try to match."""
 
-from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any
 
 from parsimonious.expressions import Expression
 
-from cronpro.grammar.expressions import Choice, Classes, Guarded, Lookahead, Quantifier, Sequence, Terminal
+from cronpro.grammar.expressions import (
+    ANY_WORD,
+    Choice,
+    Classes,
+    Guarded,
+    Lookahead,
+    Presence,
+    Quantifier,
+    Sequence,
+    Terminal,
+)
+
+_Names = frozenset[str]
 
 # Nearly every text has these, so looking for them rules nothing out.
 _EVERYWHERE = frozenset({"TOKEN", "WORD", "LETTERS", "JOINED", "SPACED", "END"})
@@ -19,17 +29,38 @@ _SPACING = frozenset({"JOINED", "SPACED"})
 _MOST_NEEDS = 3
 
 
-def add_guards(expressions: Iterable[Guarded]) -> None:
-    known = _Analysis()
-    shared: Callable[[Any], Any] = cache(lambda classes: classes)  # Equal sets are stored, and loaded, once.
+def add_guards(expressions: list[Guarded]) -> dict[str, Classes]:
+    """Gives the bit of each class that a guard looks for."""
+    known, bits = _Analysis(), dict[str, Classes]()
+
+    @cache
+    def classes(names: _Names | None) -> Classes:
+        if names is None:
+            return ANY_WORD
+        return sum(bits.setdefault(name, ANY_WORD << len(bits) + 1) for name in sorted(names))
+
     for expression in expressions:
-        opening = expression.opening = shared(known.sure_opening(expression))
+        opening = known.sure_opening(expression)
         needs = [each for each in known.needs(expression) if not (opening and opening <= each)]
-        expression.needs = tuple(map(shared, needs[:_MOST_NEEDS]))
+        expression.opening, expression.needs = classes(opening), tuple(map(classes, needs[:_MOST_NEEDS]))
         if isinstance(expression, Choice):
+            expression.openings = tuple(classes(known.sure_opening(each)) for each in expression.members)
             expression.by_classes = {}
         elif isinstance(expression, Sequence):
-            expression.steps = [(each, shared(known.only_matters_at(each))) for each in expression.members]
+            parts = map(_unwrapped, expression.members)
+            expression.steps = [(part, classes(known.sure_opening(part)), how) for part, how in parts]
+    # The wrappers that `steps` do without would be a quarter of what is loaded.
+    for sequence in (each for each in expressions if isinstance(each, Sequence)):
+        sequence.members = tuple(part for part, _, _ in sequence.steps)
+    return bits
+
+
+def _unwrapped(part: Expression) -> tuple[Expression, Presence]:
+    if isinstance(part, Quantifier) and (part.min, part.max, part.name) == (0, 1, ""):
+        return part.members[0], "optional"
+    if isinstance(part, Lookahead) and part.negativity and not part.name:
+        return part.members[0], "absent"
+    return part, "needed"
 
 
 def _is_optional(expression: Expression) -> bool:
@@ -40,23 +71,17 @@ def _is_optional(expression: Expression) -> bool:
 
 class _Analysis:
     def __init__(self) -> None:
-        self._openings: dict[int, tuple[Classes, bool]] = {}
-        self._needs: dict[int, list[Classes]] = {}
+        self._openings: dict[int, tuple[_Names, bool]] = {}
+        self._needs: dict[int, list[_Names]] = {}
 
-    def sure_opening(self, expression: Expression) -> Classes | None:
+    def sure_opening(self, expression: Expression) -> _Names | None:
         classes, optional = self._opening(expression)
         return None if optional else classes
 
-    def only_matters_at(self, part: Expression) -> Classes | None:
-        """For `x?` and `!x`, the classes that open x."""
-        if isinstance(part, Guarded) and _is_optional(part) and not part.name:
-            return self.sure_opening(part.members[0])
-        return None
-
-    def _opening(self, expression: Expression) -> tuple[Classes, bool]:
+    def _opening(self, expression: Expression) -> tuple[_Names, bool]:
         """The classes that a match can start with, and whether it may need none of them."""
         if isinstance(expression, Terminal):
-            return expression.opening - _SPACING, expression.word_class in _SPACING
+            return frozenset([expression.word_class]) - _SPACING, expression.word_class in _SPACING
         assert isinstance(expression, Guarded)
         if isinstance(expression, Lookahead) and expression.negativity:
             return frozenset(), True
@@ -71,7 +96,7 @@ class _Analysis:
             self._openings[id(expression)] = classes, optional or _is_optional(expression)
         return self._openings[id(expression)]
 
-    def needs(self, expression: Expression) -> list[Classes]:
+    def needs(self, expression: Expression) -> list[_Names]:
         """Sets of classes, from each of which a match takes one. The rarest come first."""
         if isinstance(expression, Terminal):
             return [] if expression.word_class in _EVERYWHERE else [frozenset([expression.word_class])]

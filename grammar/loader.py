@@ -16,7 +16,7 @@ from parsimonious.grammar import LazyReference, RuleVisitor, rule_grammar
 from parsimonious.nodes import Node
 
 from cronpro.grammar import lexicon
-from cronpro.grammar.expressions import Choice, Guarded, Lookahead, Quantifier, Sequence, Terminal
+from cronpro.grammar.expressions import Choice, Classes, Guarded, Lookahead, Quantifier, Sequence, Terminal
 from cronpro.grammar.guards import add_guards
 from cronpro.grammar.lexicon import Entry, Lexicon
 
@@ -26,6 +26,7 @@ FOLDER = Path(__file__).parent
 class Language(NamedTuple):
     lexicon: Lexicon
     rules: dict[str, peg.Expression]
+    bits: dict[str, Classes]
 
 
 class _Compiler(RuleVisitor):
@@ -102,6 +103,6 @@ def compiled(language: str) -> Language:
     source = "\n".join(path.read_text("utf-8") for path in rule_files(language))
     rules, _ = compiler.visit(rule_grammar.parse(source))
     _check_names(source, compiler.references)
-    add_guards(compiler.compounds)
+    bits = add_guards(compiler.compounds)
     listed = [entry for path in lexicon_files(language) for entry in lexicon.entries(path)]
-    return Language(Lexicon(listed + compiler.literals), dict(rules))
+    return Language(Lexicon(listed + compiler.literals), dict(rules), bits)

@@ -1,7 +1,5 @@
 """Shows how a text was read, stage by stage: its words, its frames, and what became of each clause."""
 
-from dataclasses import fields, is_dataclass
-
 from typing_extensions import TypedDict
 
 from cronpro.nlp import reader
@@ -73,9 +71,7 @@ def explained(utterance: Utterance) -> Explanation:
 
 def _brief(value: object) -> str:
     """A value as Python would print it, less the fields that are at their default."""
-    if is_dataclass(value):
-        defaults = {field.name: field.default for field in fields(value)}
-    elif names := getattr(value, "_fields", None):
+    if names := getattr(value, "_fields", None):
         defaults = dict.fromkeys(names) | getattr(value, "_field_defaults", {})
     elif isinstance(value, tuple) and value:
         return f"[{', '.join(map(_brief, value))}]"

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from cronpro.core import han
 from cronpro.core.errors import Language
 
 MASK = "\x01"
@@ -28,7 +29,7 @@ _SIMPLER = {pair[0]: pair[1] for pair in (_TRADITIONAL + _LOOKALIKES).split()}
 
 # Written Cantonese, as Mandarin of the same length. Some of these are other words in Mandarin, so they
 # change only in a text that has one of the marks. A word comes before any shorter one that it starts with.
-_CANTONESE_MARK = re.compile(
+_CANTONESE_MARK = (
     "[唔嘅咗冇嗰喺啲咩佢哋噉咁畀睇嘢嗌攞]|喇(?![叭嘛])|提下?我|朝早|听[日朝晚]|[晏下]昼|食药|开返|(?<!关)係"
 )
 _CANTONESE = (
@@ -42,9 +43,7 @@ _CANTONESE = (
     "最尾:最后 出年:明年"
 )
 _MANDARIN = dict(pair.split(":") for pair in _CANTONESE.split())
-_CANTONESE_WORD = re.compile("|".join(_MANDARIN))
 
-_HAN = re.compile("[㐀-鿿]")
 _VERBATIM = re.compile(
     r"""
       "[^"\n]{0,2000}" | “[^“”]{0,2000}” | 「[^「」]*」 | 『[^『』]*』 | 《[^《》]*》
@@ -63,7 +62,7 @@ _VERBATIM = re.compile(
     """,
     re.VERBOSE,
 )
-_CRON = re.compile(r"""["“`'](?:[\d*][\d*,/-]* +(?:[\da-z*?,/#-]+ *){4,6}|@[a-z]+)["”`']""")
+_CRON = r"""["“`'](?:[\d*][\d*,/-]* +(?:[\da-z*?,/#-]+ *){4,6}|@[a-z]+)["”`']"""
 
 
 class _Plain(dict[int, str]):
@@ -87,15 +86,15 @@ _PLAIN = _Plain()
 
 def valid(text: str) -> str:
     """With each lone surrogate replaced, since no file or model can hold one."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return text if text.isprintable() else re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def normalised(text: str) -> str:
     """In lower case, half-width and Simplified characters, and Mandarin's words."""
     plain = text.translate(_PLAIN)
-    if plain.isascii() or not _CANTONESE_MARK.search(plain):
+    if plain.isascii() or not re.search(_CANTONESE_MARK, plain):
         return plain
-    return _CANTONESE_WORD.sub(lambda word: _MANDARIN[word[0]], plain)
+    return re.sub("|".join(_MANDARIN), lambda word: _MANDARIN[word[0]], plain)
 
 
 def masked(plain: str) -> str:
@@ -104,7 +103,7 @@ def masked(plain: str) -> str:
 
     def hide(found: re.Match[str]) -> str:
         words = found[0]
-        if _CRON.fullmatch(words):
+        if re.fullmatch(_CRON, words):
             return words
         if words == whole and words[0] in "\"'“「":
             return f" {words[1:-1]} "
@@ -114,7 +113,7 @@ def masked(plain: str) -> str:
 
 
 def has_chinese(text: str) -> bool:
-    return not text.isascii() and bool(_HAN.search(text))
+    return not text.isascii() and any(map(han.is_han, text))
 
 
 def has_latin(text: str) -> bool:
@@ -126,4 +125,4 @@ def language_of(text: str) -> Language:
     if not has_chinese(text):
         return "en"
     plain = masked(normalised(text))
-    return "zh" if 2 * len(_HAN.findall(plain)) >= len(re.findall("[a-z]{2,}", plain)) else "en"
+    return "zh" if 2 * han.count(plain) >= len(re.findall("[a-z]{2,}", plain)) else "en"

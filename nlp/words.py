@@ -69,16 +69,6 @@ def words_of(plain: str, original: str, lexicons: Sequence[Lexicon]) -> list[Wor
     return words
 
 
-def classes_by_line(words: Sequence[Word]) -> list[frozenset[str]]:
-    """For each word, all the classes in its line. No rule reads past a line's end, or a 。."""
-    found: list[frozenset[str]] = []
-    for end, word in enumerate(words, 1):
-        if word.text in ("\n", "。", ""):
-            line = words[len(found) : end]
-            found += [frozenset[str]().union(*[each.matches for each in line])] * len(line)
-    return found
-
-
 @lru_cache(maxsize=4096)
 def _shapes(text: str) -> Matches:
     if not text:

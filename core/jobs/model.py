@@ -137,7 +137,7 @@ class OpenRun(MutableModel):
     stopped: bool = False
     no_retry: bool = False
     # The runner that has the lease. An agent leaves no name.
-    holder: str | None = Field(default=None, pattern=r"^[\w-]+$")
+    holder: str | None = Field(default=None, pattern="^[0-9A-Za-z_-]+$")
     # The lease was taken ahead of the command's turn. Without a trace, the command has not started.
     reserved: bool = False
     # The lease is only to get the words to a person.

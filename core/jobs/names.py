@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
-from cronpro.core import progress
+from cronpro.core import han, progress
 from cronpro.core.errors import CronproError, Language, Text
 
 LONGEST_NAME = 64
 _LONGEST_DERIVED = 24
 _MOST_HAN = 8
-_HAN = "\u3400-\u9fff"
-_SMALL_WORDS = re.compile(
+_SMALL_WORDS = (
     "an?|the|my|our|your|his|her|their|its?|me|us|i|we|to|of|for|and|or|in|on|at|with|about|that|this|is|are"
     "|be|if|please|some|all|from|by|up"
 )
-_CHINESE_FILLER = re.compile("^(?:请(?![假客求教])|帮我|给我|记得|把|我要|该)+|一下|我的|[了吧啊呀哦]$")
+_CHINESE_FILLER = "^(?:请(?![假客求教])|帮我|给我|记得|把|我要|该)+|一下|我的|[了吧啊呀哦]$"
 
 
 def folded(name: str) -> str:
@@ -37,25 +36,21 @@ def checked(name: str) -> str:
     return name
 
 
-def _count_han(text: str) -> int:
-    return 0 if text.isascii() else sum(_HAN[0] <= character <= _HAN[-1] for character in text)
-
-
 def for_task(task: str, language: Language) -> str:
     """The task's first few telling words: send-report, 检查收件箱."""
     text = re.sub(r"https?://(?:www\.)?|['’]s\b|['’]", "", folded(task[:300]))
-    words = [_CHINESE_FILLER.sub("", word) for word in re.findall(rf"[{_HAN}]+|[^\W_{_HAN}]+", text)]
+    words = [word if word.isascii() else re.sub(_CHINESE_FILLER, "", word) for word in han.words_in(text)]
     words = [word for word in words if word]
     name = ""
-    for word in ([word for word in words if not _SMALL_WORDS.fullmatch(word)] or words)[:3]:
-        if _count_han(word) > _MOST_HAN:
+    for word in ([word for word in words if not re.fullmatch(_SMALL_WORDS, word)] or words)[:3]:
+        if han.count(word) > _MOST_HAN:
             # Most Chinese words have two characters, so an even cut without 的 seldom splits one.
             word = word.replace("的", "") or word
             word = word if len(word) <= _MOST_HAN + 2 else word[:_MOST_HAN]
         word = word[:_LONGEST_DERIVED]
         joined = f"{name}-{word}" if name else word
-        han = _count_han(joined)
-        if name and (len(joined) + han > _LONGEST_DERIVED or han > _MOST_HAN):
+        wide = han.count(joined)
+        if name and (len(joined) + wide > _LONGEST_DERIVED or wide > _MOST_HAN):
             break
         name = joined
     return name or (Text("job", "任务") if task else Text("alarm", "闹钟")).in_(language)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from unicodedata import normalize
 
-from pydantic import ConfigDict, Field, TypeAdapter, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from cronpro.core.errors import CronproError, Language, Text
 from cronpro.core.jobs import names, recipients
@@ -51,6 +51,8 @@ def _notify(typed: str) -> tuple[str, ...]:
 
 
 def _desktop(typed: str) -> bool:
+    from pydantic import TypeAdapter
+
     try:
         return TypeAdapter(bool).validate_python(names.folded(typed))
     except ValueError:

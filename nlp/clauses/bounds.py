@@ -1,7 +1,6 @@
 """Where a repeat starts and stops, and what it leaves out."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cronpro.nlp.clauses.building import Match, Token, builds, finished
 from cronpro.nlp.clauses.numbers import lengths_in
@@ -74,7 +73,7 @@ def lasting(match: Match) -> Iterator[Lasting]:
 def counted_days(match: Match) -> Iterator[object]:
     days = match.parts.days
     each = 2 if days.weekdays == (5, 6) else 1
-    yield from (replace(days, repeat=True), Lasting(Length("match", days=match.numbers[0] * each)))
+    yield from (days._replace(repeat=True), Lasting(Length("match", days=match.numbers[0] * each)))
 
 
 @builds("count", "weak_count")

@@ -1,7 +1,6 @@
 """Days: weekdays, dates, ranks in a month, festivals, and days counted from today."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import cast
 
 from cronpro.core.schedule.model import DayKind, Period
@@ -62,7 +61,7 @@ def weekend(match: Match) -> Iterator[Dates]:
 
 @builds("slash", "bare_weekdays")
 def timetable(match: Match) -> Iterator[Dates]:
-    yield replace(match.parts.days, habit=True)
+    yield match.parts.days._replace(habit=True)
 
 
 @builds("weekdays")
@@ -70,7 +69,7 @@ def weekdays(match: Match) -> Iterator[object]:
     days = match.parts.days
     listed = _filled(match, lambda each: each.weekdays, range(7))
     weekend = days.weekend and len(listed) == 2
-    yield replace(days, weekdays=listed, habit=days.habit or match.has("THROUGH"), weekend=weekend)
+    yield days._replace(weekdays=listed, habit=days.habit or match.has("THROUGH"), weekend=weekend)
     yield from match.parts.only(Parts, Vague)
 
 
@@ -90,7 +89,7 @@ def weekdays_between(match: Match) -> Iterator[Dates]:
 
 @builds("any_weekday")
 def any_weekday(match: Match) -> Iterator[Dates]:
-    yield replace(match.parts.days, any_week=True)
+    yield match.parts.days._replace(any_week=True)
 
 
 @builds("RELATIVE_DAY", "SHORT_RELATIVE_DAY", "this_part")
@@ -122,7 +121,7 @@ def which(match: Match) -> Iterator[Dates]:
 
 @builds("next_kind")
 def next_kind(match: Match) -> Iterator[Dates]:
-    yield replace(match.parts.days, which="next")
+    yield match.parts.days._replace(which="next")
 
 
 @builds("relative_period")
@@ -137,7 +136,7 @@ def relative_year(match: Match) -> Iterator[Dates]:
 
 @builds("of_period")
 def of_period(match: Match) -> Iterator[Dates]:
-    yield replace(match.parts.days, per=_period(match), habit=True)
+    yield match.parts.days._replace(per=_period(match), habit=True)
 
 
 @builds("quarter_month")
@@ -237,19 +236,19 @@ def ranked_days(match: Match) -> Iterator[Dates]:
     days = match.parts.days
     ranks = days.nth or days.monthdays or tuple(match.numbers)
     if days.weekdays or days.kind:
-        yield replace(days, nth=ranks, habit=days.habit and len(days.weekdays) > 2, repeat=False)
+        yield days._replace(nth=ranks, habit=days.habit and len(days.weekdays) > 2, repeat=False)
     else:
         yield Dates(monthdays=ranks, counts_days=True)
 
 
 @builds("if_there_is_one", "each_months")
 def every_month(match: Match) -> Iterator[Dates]:
-    yield replace(match.parts.days, per=_period(match) if match.has("PERIOD") else "month", repeat=True)
+    yield match.parts.days._replace(per=_period(match) if match.has("PERIOD") else "month", repeat=True)
 
 
 @builds("ranked_week")
 def ranked_week(match: Match) -> Iterator[Dates]:
-    yield replace(match.parts.days, of_week=True)
+    yield match.parts.days._replace(of_week=True)
 
 
 @builds("EDGE")
@@ -264,8 +263,8 @@ def middle(match: Match) -> Iterator[Dates]:
 
 @builds("edge_days")
 def edge_days(match: Match) -> Iterator[Dates]:
-    days = replace(match.parts.days, edge=-1) if match.has("PERIOD_END") else match.parts.days
-    yield replace(days, per=_period(match)) if match.has("PERIOD", "PERIOD_END") else days
+    days = match.parts.days._replace(edge=-1) if match.has("PERIOD_END") else match.parts.days
+    yield days._replace(per=_period(match)) if match.has("PERIOD", "PERIOD_END") else days
 
 
 @builds("day_kind")
@@ -303,27 +302,26 @@ def lunar_repeat(match: Match) -> Iterator[Dates]:
 @builds("lunar_month")
 def lunar_month(match: Match) -> Iterator[Dates]:
     named = match.token("LUNAR_MONTH")
-    yield replace(match.parts.days, lunar=True, months=(int(named) if named else match.numbers[0],))
+    yield match.parts.days._replace(lunar=True, months=(int(named) if named else match.numbers[0],))
 
 
 @builds("lunar_months")
 def lunar_months(match: Match) -> Iterator[Dates]:
     days = match.parts.days
-    yield replace(days, months=days.months or days.nth, nth=())
+    yield days._replace(months=days.months or days.nth, nth=())
 
 
 @builds("lunar_date")
 def lunar_date(match: Match) -> Iterator[Dates]:
     days = match.parts.days
-    yield replace(days, monthdays=days.monthdays or days.nth, nth=())
+    yield days._replace(monthdays=days.monthdays or days.nth, nth=())
 
 
 @builds("festival")
 def festival(match: Match) -> Iterator[object]:
     days = match.parts.days
     key = match.token("FESTIVAL", "US_FESTIVAL", "FESTIVAL_NIGHT", "FESTIVAL_BREAK")
-    yield replace(
-        days,
+    yield days._replace(
         festival=None
         if days.holiday
         else key or next(word.text for word in match.words if word.is_a("FESTIVAL")),
@@ -338,4 +336,4 @@ def festival(match: Match) -> Iterator[object]:
 def library_holiday(match: Match) -> Iterator[Dates]:
     countries, _, name = (match.token("HOLIDAY") or "").partition("|")
     country = match.token("CALENDAR", "COUNTRY", "calendar_code")
-    yield replace(match.parts.days, holiday=Holiday(name, tuple(countries.split())), calendar=country or None)
+    yield match.parts.days._replace(holiday=Holiday(name, tuple(countries.split())), calendar=country or None)

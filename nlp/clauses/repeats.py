@@ -1,7 +1,6 @@
 """How often, how soon, and how long before."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cronpro.nlp.clauses.building import Match, builds
 from cronpro.nlp.clauses.numbers import length_of, lengths_in
@@ -44,12 +43,12 @@ def interval(match: Match) -> Iterator[object]:
 def alternate(match: Match) -> Iterator[object]:
     days = match.parts.days
     unit = match.token("UNIT") or ("week" if days.weekdays else "day")
-    yield from (replace(days, repeat=False), cycle_of(length_of(2, unit)), *match.parts.all(Parts))
+    yield from (days._replace(repeat=False), cycle_of(length_of(2, unit)), *match.parts.all(Parts))
 
 
 @builds("alternate_weekday")
 def alternate_weekday(match: Match) -> Iterator[Dates]:
-    yield replace(match.parts.days, every=length_of(next(iter(match.numbers), 2), "week"))
+    yield match.parts.days._replace(every=length_of(next(iter(match.numbers), 2), "week"))
 
 
 @builds("rank_step")
@@ -60,7 +59,7 @@ def rank_step(match: Match) -> Iterator[object]:
 @builds("repeated_day", "every_part")
 def repeated_day(match: Match) -> Iterator[object]:
     days = match.parts.days
-    yield Dates(daily=True) if days.is_empty and not days.lunar else replace(days, repeat=True)
+    yield Dates(daily=True) if days.is_empty and not days.lunar else days._replace(repeat=True)
     yield from match.parts.only(Parts, Vague)
 
 

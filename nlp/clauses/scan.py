@@ -6,16 +6,17 @@ A clause that opens with a preposition or the like is marked INTRODUCED too.
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from parsimonious.expressions import Expression
 from parsimonious.nodes import Node
 
 from cronpro.core.errors import Language
 from cronpro.grammar import cache
-from cronpro.grammar.expressions import Choice, Memo
+from cronpro.grammar.expressions import Choice, Classes, Memo
 from cronpro.nlp.clauses import bounds, days, nagging, notations, numbers, repeats, rotations, times  # noqa: F401  (the builders)
 from cronpro.nlp.clauses.building import built, extent_of, finished
 from cronpro.nlp.clauses.values import Clauses, Clock, Dates, Extent, Hours, Parts
 from cronpro.nlp.normalise import MASK, has_chinese, has_latin, language_of, masked, normalised, valid
-from cronpro.nlp.words import classes_by_line, words_of
+from cronpro.nlp.words import words_of
 
 # No clause starts in the middle of one of these.
 _WHOLE_WORDS = (
@@ -59,6 +60,10 @@ class Found(NamedTuple):
     extent: Extent
 
 
+def _alternatives(rule: Expression, classes: Classes) -> list[Any]:
+    return rule.candidates(classes) if isinstance(rule, Choice) else [rule]
+
+
 class Scanned:
     """A text with its words and clauses. `found` has each clause by the index of its first word.
 
@@ -90,10 +95,10 @@ class Scanned:
 
     def matches(self, rule: str, at: int) -> Iterator[Node]:
         """The match of each of a rule's alternatives, in order."""
-        choice = self._grammars[self.language].rules[rule]
-        assert isinstance(choice, Choice)
-        nodes = (self._matched(member, at, self.language) for member in choice.candidates(self.words[at]))
-        return (node for node in nodes if node and node.end > at)
+        memo = self._memos[self.language]
+        for member in _alternatives(self._grammars[self.language].rules[rule], memo.at_word[at]):
+            if (node := member.match_core(self.words, at, memo, None)) and node.end > at:
+                yield node
 
     def clauses_of(self, node: Node) -> Clauses:
         return finished(built(node, self.words))
@@ -106,8 +111,7 @@ class Scanned:
         return node
 
     def _forget_matches(self) -> None:
-        in_line = classes_by_line(self.words)
-        self._memos = {language: Memo(in_line) for language in self._grammars}
+        self._memos = {name: Memo(self.words, grammar.bits) for name, grammar in self._grammars.items()}
 
     def _scan(self) -> None:
         last: Found | None = None
@@ -197,10 +201,10 @@ class Scanned:
         for name, grammar in reversed(self._grammars.items()):
             if name == "en" and not word.text.isascii():
                 continue
+            memo = self._memos[name]
             for rule in filter(grammar.rules.__contains__, rules):
-                choice = grammar.rules[rule]
-                for member in choice.candidates(word) if isinstance(choice, Choice) else [choice]:
-                    node = self._matched(member, at, name)
+                for member in _alternatives(grammar.rules[rule], memo.at_word[at]):
+                    node = member.match_core(self.words, at, memo, None)
                     if node and node.end > best_end:
                         best, best_end = (member.name or rule, node), node.end
         if best is None:

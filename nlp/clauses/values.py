@@ -1,9 +1,10 @@
 """What a clause can say. These are the same in both languages."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from itertools import compress
+from operator import is_not
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 from cronpro.core.schedule.model import DAY, DayKind, Days, Period, Step
 
@@ -30,8 +31,10 @@ class Clauses(tuple[Clause[object], ...]):
         return found
 
     def first(self, wanted: type[Wanted]) -> Clause[Wanted] | None:
-        found = self.all(wanted)
-        return found[0] if found else None
+        for clause in self:
+            if isinstance(clause.value, wanted):
+                return cast("Clause[Wanted]", clause)
+        return None
 
     def values(self, wanted: type[Wanted]) -> list[Wanted]:
         return [clause.value for clause in self if isinstance(clause.value, wanted)]
@@ -178,8 +181,7 @@ class Holiday(NamedTuple):
     countries: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Dates:
+class Dates(NamedTuple):
     """What was said of days. A clause fills a few fields, and those of one set of days are merged."""
 
     extent: Extent = (0, 0)
@@ -262,7 +264,6 @@ class Dates:
 
 
 NO_DATES = Dates()
-_UNSAID = vars(NO_DATES)
 DAY_LISTS = ("weekdays", "monthdays", "months", "nth")
 
 
@@ -270,7 +271,7 @@ def _merged(parts: Iterable[Dates], extent: Extent) -> Dates:
     """Lists add up. Of any other field, the last that was said counts."""
     fields: dict[str, Any] = {}
     for part in parts:
-        said = {name: value for name, value in vars(part).items() if value is not _UNSAID[name]}
+        said = dict(compress(zip(Dates._fields, part, strict=True), map(is_not, part, NO_DATES)))
         if fields.get("weekend") and set() < set(part.weekdays) < set(fields.get("weekdays", ())):
             said["weekend"] = False  # "This weekend, on Saturday"
         else:

@@ -6,13 +6,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from cronpro.core import han
 from cronpro.nlp.commands.command import Command
 from cronpro.nlp.normalise import normalised
 from cronpro.nlp.reading import KnownJob
 
-_WORD = re.compile(r"[^\W_㐀-鿿]+")
-_ENDING = re.compile(r"(?<=...)(?:ing|ed|e?s|e)$")
-_HAN = re.compile("[㐀-鿿]+")
+_ENDING = r"(?<=...)(?:ing|ed|e?s|e)$"
 _BY_NAME = 2
 
 
@@ -52,19 +51,21 @@ def _best(command: Command, jobs: Sequence[KnownJob], plain: str) -> Named:
     return Named([job for job, score in zip(jobs, scores, strict=True) if best and score == best], best >= 1)
 
 
+def _stems(text: str) -> set[str]:
+    return {re.sub(_ENDING, "", word) for word in han.words_in(text) if not han.is_han(word[0])}
+
+
 class _Words:
     def __init__(self, command: Command, plain: str) -> None:
         naming = command.naming
         self.plain = plain[command.extent[0] : (command.new_name or command.new_wording or (None,))[0]]
-        self.stems = {
-            _ENDING.sub("", stem) for word in naming for stem in _WORD.findall(plain[word.start : word.end])
-        }
+        self.stems = {stem for word in naming for stem in _stems(plain[word.start : word.end])}
         # A Chinese character counts as found together with either neighbour, or by itself if it has none.
         near = {word.start for word in command.words}
         self.pairs = [
             {plain[at : at + 2] for at in (word.start - 1, word.start) if {at, at + 1} <= near} or {word.text}
             for word in naming
-            if _HAN.fullmatch(word.text)
+            if han.count(word.text)
         ]
 
     def score(self, job: KnownJob) -> float:
@@ -79,5 +80,5 @@ class _Words:
         """How much of the naming words the text has."""
         found = sum(any(pair in known for pair in pairs) for pairs in self.pairs)
         if any(stem in known for stem in self.stems):
-            found += len(self.stems & {_ENDING.sub("", word) for word in _WORD.findall(known)})
+            found += len(self.stems & _stems(known))
         return found / (len(self.stems) + len(self.pairs) or 1)

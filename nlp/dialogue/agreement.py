@@ -1,6 +1,8 @@
-"""Yes and no, as they are typed in answer. Match them against folded text."""
+"""Yes and no, as they are typed in answer."""
 
 import re
+
+from cronpro.core.jobs import names
 
 _YES = (
     "y|yes|yeah|yep|ok|okay|sure|correct|right|that'?s right|(?:sounds|looks) good|go ahead|save it|confirm"
@@ -10,11 +12,17 @@ _NO = "n|no|nope|cancel|否|不|不是|不对|不要|不用|取消|算了"
 _COURTESY = "please|thanks|thank you|谢谢|啊|吧|呀|了"
 
 
-def _said(words: str) -> re.Pattern[str]:
-    return re.compile(f"(?:{words})(?:[ ,]*(?:{words}|{_COURTESY})){{0,2}}[.!。]?")
+def _is_one_of(words: str, answer: str) -> bool:
+    pattern = f"(?:{words})(?:[ ,]*(?:{words}|{_COURTESY})){{0,2}}[.!。]?"
+    return bool(re.fullmatch(pattern, names.folded(answer)))
 
 
-YES, NO = _said(_YES), _said(_NO)
+def is_yes(answer: str) -> bool:
+    return _is_one_of(_YES, answer)
+
+
+def is_no(answer: str) -> bool:
+    return _is_one_of(_NO, answer)
 
 
 def place_in(answer: str) -> str:

@@ -1,7 +1,6 @@
 """Works what the user says next into a draft: as an answer to its question, or as a correction."""
 
 from cronpro.core.errors import Text
-from cronpro.core.jobs import names
 from cronpro.nlp import reader
 from cronpro.nlp.clauses.scan import Scanned
 from cronpro.nlp.clauses.values import Clock, Parts
@@ -12,7 +11,7 @@ from cronpro.nlp.commands.stance import (
     without_lead_in,
     without_objection,
 )
-from cronpro.nlp.dialogue.agreement import NO
+from cronpro.nlp.dialogue.agreement import is_no
 from cronpro.nlp.dialogue.drafts import Draft
 from cronpro.nlp.dialogue.plans import Plan
 from cronpro.nlp.reading import Question, Refusal, Utterance
@@ -37,7 +36,7 @@ def withdraws(draft: Draft, answer: str) -> bool:
     stance = stance_of(answer)
     if draft.question:
         return stance == "withdrawal"
-    return stance in ("withdrawal", "cancel", "undo") or bool(NO.fullmatch(names.folded(answer)))
+    return stance in ("withdrawal", "cancel", "undo") or is_no(answer)
 
 
 def with_words(draft: Draft, said: Utterance, plan: Plan) -> Draft:

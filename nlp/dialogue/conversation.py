@@ -5,7 +5,6 @@ from datetime import date, datetime, timedelta
 
 from cronpro.core import progress
 from cronpro.core.errors import CronproError, Language, Text
-from cronpro.core.jobs import names
 from cronpro.core.jobs.model import JobSpec
 from cronpro.core.jobs.options import Options
 from cronpro.core.jobs.surroundings import current_folder
@@ -22,7 +21,7 @@ from cronpro.nlp.commands.command import QUERIES
 from cronpro.nlp.commands.stance import objects, stance_of
 from cronpro.nlp.commands.targets import RECENT
 from cronpro.nlp.dialogue import answering, outcomes, spoken
-from cronpro.nlp.dialogue.agreement import NO, YES, place_in
+from cronpro.nlp.dialogue.agreement import is_no, is_yes, place_in
 from cronpro.nlp.dialogue.drafts import Draft, Drafts, Need, conversation_of, new_conversation
 from cronpro.nlp.dialogue.plans import Plan
 from cronpro.nlp.dialogue.replies import DialogueReply, Discarded, refused
@@ -129,7 +128,7 @@ class Dialogue:
             return self._take_zone(draft, answer, yes)
         if draft.question and pick:
             return self._take_pick(draft, draft.question, pick, yes)
-        if answer and (draft.question or not YES.fullmatch(names.folded(answer))):
+        if answer and (draft.question or not is_yes(answer)):
             return self._take_words(draft, answer, yes)
         if draft.question:
             return outcomes.held(draft, self._engine)
@@ -155,11 +154,10 @@ class Dialogue:
         return {"status": "ok", "discarded": True, "language": self.language}
 
     def _take_zone(self, draft: Draft, answer: str | None, yes: bool | None) -> DialogueReply:
-        word = names.folded(answer or "yes")
-        if NO.fullmatch(word):
+        if answer and is_no(answer):
             question = Text("Which time zone are you in?", "你在哪个时区？")
             return self._ask(draft.changed(specs=()), "zone", question)
-        agrees = bool(YES.fullmatch(word))
+        agrees = not answer or is_yes(answer)
         if agrees and (locked := self._engine.settings().timezone):
             # It was locked after this draft asked, and a yes to the old guess must not undo that.
             shown = bool(draft.specs) and locked == draft.utterance.timezone

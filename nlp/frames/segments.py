@@ -24,7 +24,9 @@ class Phrase(NamedTuple):
 
     @property
     def clauses(self) -> Clauses:
-        return Clauses(clause for each in self.found for clause in each.clauses)
+        if len(self.found) == 1:
+            return self.found[0].clauses
+        return Clauses([clause for each in self.found for clause in each.clauses])
 
     @property
     def extent(self) -> Extent:
@@ -75,8 +77,8 @@ class Segment:
 
     def clauses(self, *places: Place) -> Clauses:
         """Those that no rule explains, in the places given or in any."""
-        free = (each for each in self.phrases if not each.reason and (not places or each.place in places))
-        return Clauses(clause for phrase in free for clause in phrase.clauses)
+        free = [each for each in self.phrases if not each.reason and (not places or each.place in places)]
+        return Clauses([clause for phrase in free for clause in phrase.clauses])
 
     def words(self, scanned: Scanned) -> list[Word]:
         return scanned.words[self.start : self.end]

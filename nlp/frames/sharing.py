@@ -1,7 +1,5 @@
 """What several jobs said together have in common."""
 
-from dataclasses import replace
-
 from cronpro.nlp.clauses.values import (
     ANCHORS,
     BOUNDS,
@@ -67,5 +65,5 @@ def _with_days_of(previous: Clauses, clauses: Clauses) -> Clauses:
     if terms.has_head(clauses.days) or clauses.days.months:
         return clauses
     # "Next week on Monday call, on Friday write": the week is said once.
-    head = replace(terms.head_for(clauses.days, previous.days), daily=False)
+    head = terms.head_for(clauses.days, previous.days)._replace(daily=False)
     return clauses.plus([Clause(head, clauses.days.extent)])

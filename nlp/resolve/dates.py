@@ -1,7 +1,6 @@
 """The dates that a day means when it is said once: "Friday", "5 March", "next week", "in 3 days"."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import islice, product
 
@@ -122,7 +121,7 @@ def _is_real(spec: Dates, day: date) -> bool:
 def _matching(spec: Dates, first: date, last: date) -> Iterator[date]:
     if not spec.leap:
         return days.matching(spec.pattern(), first, last)
-    in_any_month = days.matching(replace(spec, months=()).pattern(), first, last)
+    in_any_month = days.matching(spec._replace(months=()).pattern(), first, last)
     return (day for day in in_any_month if -lunar.month_of(day).number in spec.months)
 
 
@@ -131,7 +130,7 @@ def _alternatives(spec: Dates) -> list[Dates]:
     lists = (spec.weekdays, spec.months, spec.monthdays, spec.nth)
     singles: list[list[tuple[int, ...]]] = [[(item,) for item in each] for each in lists]
     return [
-        replace(spec, weekdays=weekdays, months=months, monthdays=monthdays, nth=nth)
+        spec._replace(weekdays=weekdays, months=months, monthdays=monthdays, nth=nth)
         for weekdays, months, monthdays, nth in product(*(each or [()] for each in singles))
     ]
 
@@ -140,7 +139,7 @@ def dates_of(spec: Dates, since: date, is_ahead: Callable[[date], bool], context
     """Days that the words fix may be past. Any other is the first from `since` on that `is_ahead`."""
     named_date = spec.monthdays or spec.festival or spec.offset is not None
     weekday = spec.weekdays if named_date and not spec.nth else ()
-    spec = replace(spec, weekdays=()) if weekday else spec
+    spec = spec._replace(weekdays=()) if weekday else spec
     if stretch := fixed_stretch(spec, context):
         found = list(islice(_matching(spec, *stretch), 400))
         if not found or not all(_is_real(spec, day) for day in found):

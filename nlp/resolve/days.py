@@ -1,7 +1,6 @@
 """Settles what was said of one set of days: the words that could mean two things, and the names."""
 
 import re
-from dataclasses import replace
 from datetime import date, timedelta
 
 from cronpro.core.errors import Text
@@ -39,7 +38,7 @@ def settled_days(clauses: Clauses, context: Context) -> Dates:
     if spec.twofold:
         spec = _one_sense(spec, context)
     if spec.year is not None and spec.year < 100:
-        spec = replace(spec, year=spec.year + 2000)
+        spec = spec._replace(year=spec.year + 2000)
     if spec.offset is not None and (spec.period or spec.every) and not (spec.names_day or spec.daily):
         spec = _same_day(spec, context.today + timedelta(spec.offset))
     if spec.stamp:
@@ -47,19 +46,19 @@ def settled_days(clauses: Clauses, context: Context) -> Dates:
     if spec.numeric:
         spec = written_dates.from_numbers(spec, spec.numeric, context)
     if spec.which == "last" and spec.every and spec.every.months:
-        spec = replace(spec, which=None, nth=(-1,))  # "Every month, last Friday"
+        spec = spec._replace(which=None, nth=(-1,))  # "Every month, last Friday"
     if spec.every and spec.weekdays and [spec.every.days] == [7 * rank for rank in spec.nth if rank > 1]:
-        spec = replace(spec, nth=())  # "Every second Saturday, fortnightly"
+        spec = spec._replace(nth=())  # "Every second Saturday, fortnightly"
     if spec.kind and not spec.nth and spec.every == Length("week", days=7):
-        spec = replace(spec, every=None, repeat=True)  # 每周工作日
+        spec = spec._replace(every=None, repeat=True)  # 每周工作日
     if spec.festival or spec.holiday:
         spec = festivals.settled(spec, context)
     if clauses.has(MakeUpDays) and spec.weekdays == (0, 1, 2, 3, 4):
-        spec = replace(spec, weekdays=(), kind="workday")
+        spec = spec._replace(weekdays=(), kind="workday")
     if spec.kind:
         market = spec.usual_calendar == "market"
         kind, usual = ("trading", None) if market else (spec.kind, spec.usual_calendar)
-        spec = replace(spec, calendar=calendar_for(kind, spec.calendar, usual, spec.extent, context))
+        spec = spec._replace(calendar=calendar_for(kind, spec.calendar, usual, spec.extent, context))
     spec = periods.placed_in_period(spec, context)
     _check(spec, context)
     return _lunar_or_not(spec, context) if spec.unmarked and spec.months and not spec.lunar else spec
@@ -73,16 +72,16 @@ def _lunar_or_not(spec: Dates, context: Context) -> Dates:
     words = context.words(spec.extent)
     choices = [(Text("lunar", "农历"), True), (Text("Gregorian", "公历"), False)]
     question = Text(f'Is "{words}" a lunar date?', f"“{words}”是农历还是公历？")
-    return replace(spec, lunar=context.choose("which_calendar", question, choices, spec.extent))
+    return spec._replace(lunar=context.choose("which_calendar", question, choices, spec.extent))
 
 
 def _same_day(spec: Dates, day: date) -> Dates:
     """下个月的今天: the day that today is, in another week, month or year."""
     unit = spec.period[0] if spec.period else spec.every and spec.every.unit
     if unit == "week":
-        return replace(spec, offset=None, weekdays=(day.weekday(),))
+        return spec._replace(offset=None, weekdays=(day.weekday(),))
     if unit in ("month", "year"):
-        return replace(spec, offset=None, monthdays=(day.day,), months=(day.month,) if unit == "year" else ())
+        return spec._replace(offset=None, monthdays=(day.day,), months=(day.month,) if unit == "year" else ())
     return spec
 
 
@@ -90,12 +89,12 @@ def _one_sense(spec: Dates, context: Context) -> Dates:
     """Words such as biweekly, which speakers use in two senses."""
     question = labels.how_often(spec.extent, context)
     if every := context.choose("how_often", question, _SENSES[spec.twofold or ""], spec.extent):
-        return replace(spec, twofold=None, every=every)
+        return spec._replace(twofold=None, every=every)
     if spec.twofold == "week" and len(spec.weekdays) != 2:
         context.ask("which_days", Text("On which two days?", "每周哪两天？"), spec.extent)
     if spec.twofold != "week" and len(spec.monthdays) != 2:
-        spec = replace(spec, monthdays=(1, 16))
-    return replace(spec, twofold=None, repeat=True)
+        spec = spec._replace(monthdays=(1, 16))
+    return spec._replace(twofold=None, repeat=True)
 
 
 def _check(spec: Dates, context: Context) -> None:

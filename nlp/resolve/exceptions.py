@@ -1,6 +1,5 @@
 """What a repeat leaves out."""
 
-from dataclasses import replace
 from datetime import date
 
 from cronpro.core.errors import Text
@@ -89,7 +88,7 @@ def _days(item: Clauses, hours: Stretch | None, context: Context) -> list[Exclus
         return [_stretch(found[0], found[-1])] if unbroken else [_stretch(day, day) for day in found]
     if not spec.names_day and spec.months:
         return [Exclusion(days=Days(months=spec.months, lunar=spec.lunar))]
-    patterns = days_of(replace(spec, per=spec.per or "month"), context.today, lambda day: True, context)
+    patterns = days_of(spec._replace(per=spec.per or "month"), context.today, lambda day: True, context)
     return [Exclusion(days=pattern) for pattern in patterns]
 
 

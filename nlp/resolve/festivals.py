@@ -1,6 +1,5 @@
 """Which day a festival's name means, where that depends on the place."""
 
-from dataclasses import replace
 from datetime import date
 
 from cronpro.core.errors import Text
@@ -24,13 +23,13 @@ def settled(spec: Dates, context: Context) -> Dates:
     if spec.nth or (spec.monthdays and not spec.months):
         context.ask("which_day", question, spec.extent)  # The last day of the break
     if spec.holiday:
-        return replace(spec, holiday=None, festival=_from_library(spec, spec.holiday, context))
+        return spec._replace(holiday=None, festival=_from_library(spec, spec.holiday, context))
     if spec.festival == "little_year":
         choices = [
             (Text("lunar 12/23", "腊月廿三（北方）"), "little_year_north"),
             (Text("lunar 12/24", "腊月廿四（南方）"), "little_year_south"),
         ]
-        return replace(spec, festival=context.choose("which_day", question, choices, spec.extent))
+        return spec._replace(festival=context.choose("which_day", question, choices, spec.extent))
     if spec.calendar:
         return spec
     key, country = spec.festival or "", zones.country_of(context.timezone) or ""
@@ -38,7 +37,7 @@ def settled(spec: Dates, context: Context) -> Dates:
         context.choose(
             "which_day", question, [(Text("as in the United States", "按美国的日期"), None)], spec.extent
         )
-    return replace(spec, festival=_ELSEWHERE.get((key, country), key))
+    return spec._replace(festival=_ELSEWHERE.get((key, country), key))
 
 
 def _from_library(spec: Dates, holiday: Holiday, context: Context) -> str:

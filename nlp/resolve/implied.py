@@ -1,7 +1,6 @@
 """Spells out what clauses only imply together. Each step gives a job's clauses back clearer."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from cronpro.core.schedule.model import DAY
 from cronpro.nlp.clauses.values import (
@@ -84,7 +83,7 @@ def _dates_say_it_all(clauses: Clauses, context: Context) -> Clauses:
     cycle = next((said for said in clauses.all(Dates) if said.value.every), None)
     if len(dated) < 2 or not cycle or not 0 < (cycle.value.every or Length("")).months < 12:
         return clauses
-    return clauses.replaced(cycle, replace(cycle.value, every=None, repeat=True))
+    return clauses.replaced(cycle, cycle.value._replace(every=None, repeat=True))
 
 
 _STEPS: tuple[Callable[[Clauses, Context], Clauses], ...] = (

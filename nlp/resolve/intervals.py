@@ -1,6 +1,5 @@
 """Terms that fire every so many seconds, minutes or hours."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from cronpro.core.errors import Text
@@ -30,7 +29,7 @@ def add_intervals(term: Clauses, spec: Dates, plan: Plan, context: Context) -> N
     """Elapsed from now, or begun afresh on each day."""
     if term.has(BusinessHours) and not spec.names_day:
         calendar = dates.counted_days("workday", term.extent, context).calendar
-        spec = replace(spec, kind="workday", calendar=calendar, repeat=not spec.is_dated)
+        spec = spec._replace(kind="workday", calendar=calendar, repeat=not spec.is_dated)
     windows: list[Window] = []
     for chunk in between_ands(term):
         if chunk.has(*PACES, Hours, BusinessHours):
@@ -41,9 +40,9 @@ def add_intervals(term: Clauses, spec: Dates, plan: Plan, context: Context) -> N
         return
     once = not is_repeat(spec, term, plan, context) and not spec.is_empty
     if once and spec.weekdays and not (spec.is_dated or spec.which or spec.monthdays):
-        spec = replace(spec, which="this")
+        spec = spec._replace(which="this")
     latest = max(window.end for window in windows)
-    for pattern in patterns_of(replace(spec, daily=spec.daily or once), latest, plan, context):
+    for pattern in patterns_of(spec._replace(daily=spec.daily or once), latest, plan, context):
         plan.rules += [OnDays(days=pattern, window=window) for window in windows]
 
 

@@ -1,6 +1,6 @@
 """A job's rules as they are gathered, and whether a term's days come once or repeat."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 
 from cronpro.core.errors import Text
@@ -90,21 +90,20 @@ def _confined(spec: Dates, plan: Plan, context: Context) -> Dates:
     whole = (
         spec
         if not (spec.repeat or spec.every)
-        else replace(spec, weekdays=(), monthdays=(), nth=(), kind=None)
+        else spec._replace(weekdays=(), monthdays=(), nth=(), kind=None)
     )
-    stretch = dates.stretch_of(replace(whole, kind=None), context.today, context)
+    stretch = dates.stretch_of(whole._replace(kind=None), context.today, context)
     if spec.is_break:
         stretch = dates.festival_break(spec, context)
     plan.stretches.append(stretch)
     if season and not spec.is_dated:
         words = context.words(spec.extent)
         context.assume(f'"{words}" is for this once, not every year.', f"“{words}”只算这一次，不是每年。")
-    rest = replace(spec, year=None, period=None, offset=None, delay=None, which=None)
+    rest = spec._replace(year=None, period=None, offset=None, delay=None, which=None)
     if whole is spec:
         one_day = stretch[0] == stretch[1]
         gaps = len(spec.monthdays) > 1 and (stretch[1] - stretch[0]).days >= len(spec.monthdays)
-        return replace(
-            rest,
+        return rest._replace(
             months=(),
             festival=None,
             lunar=False,
@@ -113,7 +112,7 @@ def _confined(spec: Dates, plan: Plan, context: Context) -> Dates:
             daily=True,
             weekdays=() if one_day else spec.weekdays,
         )
-    return replace(rest, months=()) if season else rest
+    return rest._replace(months=()) if season else rest
 
 
 def patterns_of(spec: Dates, latest: int, plan: Plan, context: Context) -> list[Days]:

@@ -1,7 +1,6 @@
 """The days on which a repeat fires."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import date
 
 from cronpro.core.errors import Text
@@ -29,18 +28,18 @@ def _from_today(spec: Dates, unit: Unit, start: date, context: Context) -> Dates
     question = Text(f'On which day "{words}"?', f"“{words}”的哪一天？")
     first_or_last = [(Text("its first day", "第一天"), 1), (Text("its last day", "最后一天"), -1)]
     if spec.lunar or (spec.months and unit in ("month", "year")):
-        return replace(spec, monthdays=(context.choose("which_day", question, first_or_last, spec.extent),))
+        return spec._replace(monthdays=(context.choose("which_day", question, first_or_last, spec.extent),))
     if spec.every and spec.every.unit == "quarter" and spec.every.months == 3 and start == context.today:
         choices = [*first_or_last, (Text("every 3 months from today", "从今天起每三个月"), 0)]
         if edge := context.choose("which_day", question, choices, spec.extent):
-            return replace(spec, monthdays=(edge,), months=tuple(range(1 if edge > 0 else 3, 13, 3)))
+            return spec._replace(monthdays=(edge,), months=tuple(range(1 if edge > 0 else 3, 13, 3)))
     if start == context.today:
         context.assume(f'"{words}" counts from today.', f"“{words}”从今天算起。")
     if unit == "week":
-        return replace(spec, weekdays=(start.weekday(),))
+        return spec._replace(weekdays=(start.weekday(),))
     if unit == "day":
         return spec
-    return replace(spec, monthdays=(start.day,), months=(start.month,) if unit == "year" else ())
+    return spec._replace(monthdays=(start.day,), months=(start.month,) if unit == "year" else ())
 
 
 def _ranked_or_stepped(spec: Dates, start: date, context: Context) -> Dates:
@@ -49,7 +48,7 @@ def _ranked_or_stepped(spec: Dates, start: date, context: Context) -> Dates:
     choices = [
         (
             Text(f"every {rank} weeks", f"每{rank}周"),
-            replace(spec, nth=(), every=Length("week", days=7 * rank)),
+            spec._replace(nth=(), every=Length("week", days=7 * rank)),
         ),
         (Text("once a month", "每月一次"), spec),
     ]
@@ -63,8 +62,8 @@ def _ranked_or_stepped(spec: Dates, start: date, context: Context) -> Dates:
 def _which_of_the_month(spec: Dates, context: Context) -> Dates:
     name = labels.of_weekday(spec.weekdays[0])
     choices = [
-        (Text(f"the first {name.en}", f"第一个{name.zh}"), replace(spec, nth=(1,))),
-        (Text(f"the last {name.en}", f"最后一个{name.zh}"), replace(spec, nth=(-1,))),
+        (Text(f"the first {name.en}", f"第一个{name.zh}"), spec._replace(nth=(1,))),
+        (Text(f"the last {name.en}", f"最后一个{name.zh}"), spec._replace(nth=(-1,))),
         (Text(f"every {name.en}", f"每个{name.zh}"), spec),
     ]
     return context.choose("which_day", labels.which_day(spec.extent, context), choices, spec.extent)
@@ -88,7 +87,7 @@ def _stepped(
     ahead = filter(is_ahead, days.matching(spec.pattern(), start - days.ONE_DAY, days.horizon(start)))
     step = Step(unit=unit, every=every, anchor=next(ahead, start) if named else start)
     # In "every 2 months on 5 March", March is only where the count starts.
-    return replace(spec, months=()) if unit == "month" and len(spec.months) == 1 else spec, step
+    return spec._replace(months=()) if unit == "month" and len(spec.months) == 1 else spec, step
 
 
 def days_of(spec: Dates, start: date, is_ahead: Callable[[date], bool], context: Context) -> list[Days]:
@@ -98,7 +97,7 @@ def days_of(spec: Dates, start: date, is_ahead: Callable[[date], bool], context:
     if spec.weekdays and len(spec.nth) == 1 and 2 <= spec.nth[0] <= 4 and not (spec.per or spec.every):
         spec = _ranked_or_stepped(spec, start, context)
     if spec.months and not (spec.names_day or spec.every or spec.daily):
-        spec = replace(spec, every=Length("year", months=12))
+        spec = spec._replace(every=Length("year", months=12))
     step = None
     if spec.every:
         spec, step = _stepped(spec, spec.every, start, is_ahead, context)
@@ -110,5 +109,5 @@ def days_of(spec: Dates, start: date, is_ahead: Callable[[date], bool], context:
     if spec.nth and len(spec.weekdays) == 2 and spec.weekend:
         refuse_unsupported(spec.extent, context)
     if spec.nth and 1 < len(spec.weekdays) < 5 and not spec.habit:
-        return [replace(spec, weekdays=(weekday,)).pattern(step) for weekday in spec.weekdays]
+        return [spec._replace(weekdays=(weekday,)).pattern(step) for weekday in spec.weekdays]
     return [spec.pattern(step)]

@@ -1,10 +1,10 @@
 """Pairs days with times. "Mondays 9am and Fridays 5pm" is two terms; "9am and 5pm on Mondays" is one."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 from cronpro.nlp.clauses.values import (
     DAY_LISTS,
+    NO_DATES,
     PACES,
     TIMES,
     TIMING,
@@ -24,6 +24,8 @@ _ONE_EACH = ("offset", "period", "delay", "festival", "holiday", "kind", "numeri
 
 
 def _said_twice(days: Dates, more: Dates, fields: tuple[str, ...]) -> bool:
+    if days is NO_DATES:
+        return False
     pairs = ((getattr(days, name), getattr(more, name)) for name in fields)
     return any(one not in (None, ()) and other not in (None, ()) and one != other for one, other in pairs)
 
@@ -119,9 +121,9 @@ def _sharing_heads(terms: list[Clauses]) -> list[Clauses]:
     for later, earlier in pairwise(reversed(dated)):
         # "March 1 and September 1 every year"
         named, *trailing = terms[later].values(Dates)
-        head_trails = (trailing or named.year) and not has_head(replace(named, year=None))
+        head_trails = (trailing or named.year) and not has_head(named._replace(year=None))
         if head_trails and not has_head(terms[earlier].days):
-            head = replace(head_for(terms[earlier].days, terms[later].days), months=())
+            head = head_for(terms[earlier].days, terms[later].days)._replace(months=())
             terms[earlier] = terms[earlier].with_value(head)
     return terms
 

@@ -1,6 +1,5 @@
 """Terms that fire at clock times: one-offs, and repeats on days."""
 
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from cronpro.core.errors import Text
@@ -162,7 +161,7 @@ def _moments(term: Clauses, spec: Dates, times: list[int], plan: Plan, context: 
 
 
 def _ask_day(spec: Dates, context: Context) -> None:
-    if dates.stretch_of(replace(spec, weekdays=()), context.today, context)[1] < context.today:
+    if dates.stretch_of(spec._replace(weekdays=()), context.today, context)[1] < context.today:
         refuse_past(spec.extent, context)
     words = context.words(spec.extent)
     context.ask("which_day", Text(f'Which day of "{words}"?', f"“{words}”的哪一天？"), spec.extent)

@@ -1,6 +1,5 @@
 """Dates written in figures, whose order depends on the writer: 3/4, 5-Mar-27."""
 
-from dataclasses import replace
 from datetime import date
 
 from cronpro.core.errors import Text
@@ -29,7 +28,7 @@ def from_stamp(spec: Dates, context: Context) -> Dates:
     )
     if found is None:
         refuse_date(spec.extent, context)
-    return replace(spec, stamp=None, year=found.year, months=(found.month,), monthdays=(found.day,))
+    return spec._replace(stamp=None, year=found.year, months=(found.month,), monthdays=(found.day,))
 
 
 def from_numbers(spec: Dates, numbers: tuple[int, int], context: Context) -> Dates:
@@ -61,4 +60,4 @@ def from_numbers(spec: Dates, numbers: tuple[int, int], context: Context) -> Dat
         month, day = context.choose(
             "date_order", labels.which_day(spec.extent, context), choices, spec.extent
         )
-    return replace(spec, numeric=None, months=(month,), monthdays=(day,))
+    return spec._replace(numeric=None, months=(month,), monthdays=(day,))

@@ -1,6 +1,5 @@
 """Days on and off, six-day weeks, and odd or even weeks and dates."""
 
-from dataclasses import replace
 from datetime import date, timedelta
 
 from cronpro.core.errors import Text
@@ -51,7 +50,7 @@ def _with_duties_of(calendar: str | None, clauses: Clauses) -> Clauses:
         if all(_is_duty(item.value) for item in said.value.items) and said.value.items.days.kind == "restday"
     ]
     return Clauses(
-        Clause(replace(value, calendar=calendar), extent)
+        Clause(value._replace(calendar=calendar), extent)
         if isinstance(value, Dates) and _is_duty(value)
         else Clause(value, extent)
         for value, extent in clauses.less(*idle).without(DutyDays)
@@ -124,7 +123,7 @@ def six_day_week(clauses: Clauses, context: Context) -> SetApart:
     is_weekly = not (named.monthdays or named.nth or named.festival or named.every or 6 in named.weekdays)
     if not named.kind and is_weekly:
         clauses = Clauses(
-            Clause(replace(value, kind="workday", daily=False) if isinstance(value, Dates) else value, extent)
+            Clause(value._replace(kind="workday", daily=False) if isinstance(value, Dates) else value, extent)
             for value, extent in clauses
         )
 
