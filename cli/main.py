@@ -1,6 +1,8 @@
 """The `cronpro` command."""
 
+import atexit
 import gc
+import os
 import sys
 
 from cronpro.cli import idle, streams
@@ -38,7 +40,15 @@ def main(arguments: list[str] | None = None) -> int:
         return _answer(arguments)
     # The libraries and a large store are a great many small objects, none of them garbage.
     gc.set_threshold(1_000_000)
-    code = _answer(sys.argv[1:])
-    # Python would otherwise search all of them for garbage as it exits.
-    gc.freeze()
-    return code
+    codes: list[int] = []
+    # Exit handlers run last first, so this one follows those of the libraries.
+    atexit.register(_leave, codes)
+    codes.append(_answer(sys.argv[1:]))
+    return codes[0]
+
+
+def _leave(codes: list[int]) -> None:
+    """Python would go on to free those objects one by one, which takes longer than most commands' work."""
+    for code in codes:
+        streams.drop_unwritten()
+        os._exit(code)

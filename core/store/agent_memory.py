@@ -8,10 +8,9 @@ from cronpro.core.errors import CronproError
 from cronpro.core.schedule import zones
 from cronpro.core.store import files, home
 
-_ZONE_LINE = re.compile(
-    r"^(?P<lead>\ufeff?[ \t]*(?:[-*+][ \t]+)?\**(?:time ?zone|时区)\**[ \t]*[:：]\**[ \t]*)"
-    r"`?(?P<zone>[\w/+:-]+)`?(?:[ \t]*[(（](?:UTC|GMT)[^)）\r\n]*[)）])?",
-    re.IGNORECASE | re.MULTILINE,
+_ZONE_LINE = (
+    r"(?im)^(?P<lead>\ufeff?[ \t]*(?:[-*+][ \t]+)?\**(?:time ?zone|时区)\**[ \t]*[:：]\**[ \t]*)"
+    r"`?(?P<zone>[\w/+:-]+)`?(?:[ \t]*[(（](?:UTC|GMT)[^)）\r\n]*[)）])?"
 )
 
 
@@ -33,7 +32,7 @@ def _memory(folder: str) -> str:
 
 
 def _zone_line(memory: str) -> re.Match[str] | None:
-    for line in _ZONE_LINE.finditer(memory):
+    for line in re.finditer(_ZONE_LINE, memory):
         with suppress(CronproError):
             zones.find(line["zone"])
             return line

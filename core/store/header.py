@@ -59,15 +59,15 @@ class Header(MutableModel):
     revision: int = 0
     written_at: Moment = 0
     sequence: int = 0
-    journal: list[JournalEntry] = Field(default_factory=list)
-    notices: list[Notice] = Field(default_factory=list)
+    journal: list[JournalEntry] = Field(default=[])
+    notices: list[Notice] = Field(default=[])
     receipts: dict[str, Receipt] = Field(default_factory=dict)
     # The number of the latest step in undo/, by recipient.
     undo: dict[str, int] = Field(default_factory=dict)
-    faults: list[Fault] = Field(default_factory=list)
+    faults: list[Fault] = Field(default=[])
     # The latest long jumps of the clock, forward and back. See `lifecycle.clock_jumps`.
-    leaps: list[Jump] = Field(default_factory=list)
-    setbacks: list[Setback] = Field(default_factory=list)
+    leaps: list[Jump] = Field(default=[])
+    setbacks: list[Setback] = Field(default=[])
 
     @property
     def clock_check_at(self) -> float:

@@ -74,7 +74,7 @@ class _RunsDocument(JournalFollower):
     FILE = "runs.json"
 
     checksum: int = 0
-    runs: list[Run] = Field(default_factory=list)
+    runs: list[Run] = Field(default=[])
 
 
 class Runs(JournalFollower):
@@ -85,7 +85,7 @@ class Runs(JournalFollower):
 
     FILE = _RunsDocument.FILE
 
-    lines: list[bytes] = Field(default_factory=list)
+    lines: list[bytes] = Field(default=[])
 
     @property
     def runs(self) -> list[Run]:

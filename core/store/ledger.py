@@ -78,7 +78,7 @@ class Ledger:
         elif content is None:
             document, intact = {"version": files.FORMAT, "jobs": []}, True
         else:
-            document, intact = from_json(content), seal.is_intact(content)
+            document, intact = from_json(content, cache_strings="keys"), seal.is_intact(content)
         if not isinstance(document, dict):
             raise ValueError("it is not a JSON object")
         files.refuse_newer(path, document.get("version"))

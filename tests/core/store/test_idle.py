@@ -16,7 +16,7 @@ from harness import ROOT, python, real
 
 # What it may load beyond the import system and io, whose parts differ between versions of Python.
 # A list of what it may not would miss the next library.
-ALLOWED = {"cronpro", "encodings", "gc", "time", "zlib"}
+ALLOWED = {"atexit", "cronpro", "encodings", "gc", "time", "zlib"}
 HEARTBEAT = """
 import io, sys
 from importlib.machinery import PathFinder
