@@ -8,6 +8,12 @@ class Model(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    def __eq__(self, other: object) -> bool:
+        """As pydantic's, in a fraction of the time. Writing a record compares each field with its default."""
+        if type(other) is not type(self):
+            return NotImplemented
+        return self.__dict__ == other.__dict__ and self.__pydantic_extra__ == other.__pydantic_extra__
+
 
 def first_fault(error: ValueError) -> str:
     """The first thing that is wrong with some data, and where."""

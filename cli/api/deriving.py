@@ -1,6 +1,6 @@
 """A frozen model from reply types: tuples for their lists, and aware datetimes for their timestamps."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import reduce
 from itertools import chain
@@ -58,7 +58,7 @@ def _in_python(kind: Any) -> Any:
         return datetime
     if is_typeddict(kind):
         return _models.get(kind) or _in_python(kind.__orig_bases__[0])
-    if origin is list:
+    if origin in (list, Sequence):
         return GenericAlias(tuple, (_in_python(arguments[0]), ...))
     if origin in (Union, UnionType, NotRequired):
         return reduce(or_, map(_in_python, arguments))

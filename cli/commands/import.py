@@ -120,11 +120,11 @@ def run(call: Call) -> Imported:
     if shown["status"] == "ok" or call.as_json or not prompts.reach_keyboard():
         return shown
     screen = call.screen()
-    imports.contents(screen, shown)
+    tally = imports.contents(screen, shown)
     messages.notices(screen, shown["notices"])
     screen.gap()
     screen.flush()
-    if not prompts.agrees(imports.prompt(screen, shown)):
+    if not prompts.agrees(imports.prompt(screen, shown, tally)):
         raise Declined
     call.previewed = True
     saved = importing.save(call.engine, incoming)

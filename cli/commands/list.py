@@ -4,7 +4,7 @@ from cronpro.cli import flags
 from cronpro.cli.call import Call
 from cronpro.cli.help import Help
 from cronpro.cli.screens import jobs
-from cronpro.core.operations.jobs import Listing, list_jobs
+from cronpro.core.operations.jobs import JobTable, Listing, job_table, list_jobs
 
 EXAMPLES = ("list", "list --archived --json")
 
@@ -25,6 +25,8 @@ def arguments(parser: ArgumentParser) -> None:
     )
 
 
-def run(call: Call) -> Listing:
+def run(call: Call) -> Listing | JobTable:
     given = call.options
-    return list_jobs(call.engine, archived=given.archived, count=given.count, brief=not call.as_json)
+    if call.as_json:
+        return list_jobs(call.engine, archived=given.archived, count=given.count)
+    return job_table(call.engine, archived=given.archived)

@@ -1,13 +1,30 @@
 """What a file would add, change and archive, or has."""
 
+from collections.abc import Iterable
+
 from cronpro.cli.screens import jobs, messages
 from cronpro.cli.screens.screen import Screen, Span
+from cronpro.core import progress
 from cronpro.core.exchange.replies import Imported, ImportedJob
 from cronpro.core.schedule import words
 
 
 def _is_new(job: ImportedJob) -> bool:
     return bool(job.get("new") or job.get("created"))
+
+
+class Tally:
+    """How many jobs are new, how many of those are commands, and how many are changed."""
+
+    def __init__(self, counted: Iterable[ImportedJob] = ()) -> None:
+        self.new = self.commands = self.changed = 0
+        for job in counted:
+            self.count(job)
+
+    def count(self, job: ImportedJob) -> None:
+        self.new += _is_new(job)
+        self.commands += _is_new(job) and "command" in job
+        self.changed += "changes" in job
 
 
 def _changes(screen: Screen, job: ImportedJob) -> None:
@@ -35,6 +52,8 @@ def _job(screen: Screen, job: ImportedJob) -> None:
         else t("there already, and left as it is", "已存在，保持不变"),
     ]
     screen.gap()
+    # So that a long list starts at once, and is never in memory whole.
+    screen.flush()
     jobs.title(screen, job["name"], job["kind"], *traits)
     rows: list[tuple[str, Span]] = [(t("When", "时间"), (job["description"], "bold"))]
     if job["next"]:
@@ -55,11 +74,12 @@ def _job(screen: Screen, job: ImportedJob) -> None:
         _changes(screen, job)
 
 
-def contents(screen: Screen, reply: Imported) -> None:
-    t = screen.t
+def contents(screen: Screen, reply: Imported) -> Tally:
+    t, tally = screen.t, Tally()
     # A TOML file is applied again and again, and what matters is the difference.
     same = 0
     for job in reply["jobs"]:
+        tally.count(job)
         if reply["format"] != "toml" or _is_new(job) or "changes" in job:
             _job(screen, job)
         else:
@@ -78,19 +98,19 @@ def contents(screen: Screen, reply: Imported) -> None:
         where = t(f" line {item['line']}", f"第 {item['line']} 行") if item["line"] else ""
         screen.paragraph((t(f"! Left out{where}: ", f"! 未导入{where}："), "bold yellow"), item["text"])
         screen.paragraph("  ", item["reason"])
+    return tally
 
 
-def _amount(screen: Screen, reply: Imported) -> str:
-    new = list(filter(_is_new, reply["jobs"]))
-    commands = sum("command" in job for job in new)
-    text = screen.t(words.counted(len(new), "job"), f" {len(new):,} 个任务")
+def _amount(screen: Screen, reply: Imported, tally: Tally) -> str:
+    new, commands, changed = tally.new, tally.commands, tally.changed
+    text = screen.t(words.counted(new, "job"), f" {new:,} 个任务")
     if not new:
         text = screen.t("no new job", " 0 个新任务")
     if commands:
         text += screen.t(
             f" ({words.counted(commands, 'shell command')})", f"（含 {commands:,} 条 shell 命令）"
         )
-    if changed := sum("changes" in job for job in reply["jobs"]):
+    if changed:
         text += screen.t(f", updating {changed:,}", f"，更新 {changed:,} 个")
     if pruned := len(reply["pruned"]):
         text += screen.t(f", archiving {pruned:,}", f"，归档 {pruned:,} 个")
@@ -99,17 +119,18 @@ def _amount(screen: Screen, reply: Imported) -> str:
     return text
 
 
-def prompt(screen: Screen, reply: Imported) -> str:
-    amount = _amount(screen, reply)
+def prompt(screen: Screen, reply: Imported, tally: Tally) -> str:
+    amount = _amount(screen, reply, tally)
     return screen.t(f"Import {amount}? [y/N] ", f"导入{amount}？[y/N] ")
 
 
 def outcome(screen: Screen, reply: Imported) -> None:
     t = screen.t
-    if not screen.previewed:
-        contents(screen, reply)
+    tally = (
+        Tally(progress.over(reply["jobs"], progress.DRAWING)) if screen.previewed else contents(screen, reply)
+    )
     screen.gap()
-    amount = _amount(screen, reply)
+    amount = _amount(screen, reply, tally)
     if reply["status"] == "confirm":
         screen.paragraph(
             "",
@@ -118,7 +139,7 @@ def outcome(screen: Screen, reply: Imported) -> None:
                 f"尚未保存。加上 --yes 即可导入{amount}。",
             ),
         )
-    elif reply["pruned"] or any(_is_new(job) or "changes" in job for job in reply["jobs"]):
+    elif reply["pruned"] or tally.new or tally.changed:
         messages.success(screen, t(f"Imported {amount}.", f"已导入{amount}。"))
     else:
         screen.line(t("There is no new job to import.", "没有可导入的新任务。"))

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from datetime import datetime, timedelta
+from itertools import chain
+from typing import NamedTuple
 
 from cronpro.cli.screens import messages
 from cronpro.cli.screens.screen import Screen, Span, excerpt, width_of
@@ -11,8 +13,8 @@ from cronpro.core.errors import Text
 from cronpro.core.jobs import names
 from cronpro.core.jobs.model import Kind, Status
 from cronpro.core.lifecycle.nagging import MOST_NAGS
-from cronpro.core.operations.jobs import Added, Details, Listing
-from cronpro.core.operations.replies.jobs import JobCounts, JobOutline, JobView, is_stored
+from cronpro.core.operations.jobs import Added, Details, JobTable, Listing
+from cronpro.core.operations.replies.jobs import JobCounts, JobLine, JobOutline, JobView, is_stored
 from cronpro.core.operations.replies.runs import ResultView
 from cronpro.core.schedule import words, zones
 
@@ -211,7 +213,7 @@ def stretch(screen: Screen, start: str | None, until: str | None) -> str:
     return t(f"from {since} to the end of {last}", f"从{since}到{last}（含当天）")
 
 
-def _pause(screen: Screen, job: JobView) -> str:
+def _pause(screen: Screen, job: JobLine) -> str:
     if not job["paused_until"]:
         return _PAUSE_REASONS[job["pause_reason"] or "user"].in_(screen.language)
     until = screen.when(screen.local(job["paused_until"]))
@@ -286,7 +288,7 @@ def saved(screen: Screen, reply: Added) -> None:
         changed(screen, job, _SAVED if job["created"] else _THERE, seen=screen.previewed)
 
 
-def coming(screen: Screen, job: JobView) -> Span:
+def coming(screen: Screen, job: JobLine) -> Span:
     if job["open_run"]:
         return status(screen, job["open_run"]["status"])
     if job["state"] == "paused":
@@ -299,33 +301,42 @@ def coming(screen: Screen, job: JobView) -> Span:
     return status(screen, "waiting") if first.timestamp() <= screen.viewer.now else screen.when(first)
 
 
-def listing(screen: Screen, reply: Listing) -> None:
-    t = screen.t
+class _ListedJob(NamedTuple):
+    name: str
+    recipient: str | None
+    cells: tuple[Span, Span, Span, str]
+
+
+def _listed_by_state(screen: Screen, reply: Listing | JobTable) -> dict[str, list[_ListedJob]]:
+    found: dict[str, list[_ListedJob]] = {state: [] for state in _STATES}
+    for job in progress.over(reply["jobs"], progress.WORKING_OUT):
+        name, rate = job["name"], percent(job["success_rate"])
+        cells = job["description"], coming(screen, job), rate, task_cell(screen, name, job["task"])
+        found[job["state"]].append(_ListedJob(name, job["for"], cells))
+    return found
+
+
+def listing(screen: Screen, reply: Listing | JobTable) -> None:
+    t, by_state = screen.t, _listed_by_state(screen, reply)
+    listed = list(chain(*by_state.values()))
     titles = t("NAME,WHEN,NEXT RUN,SUCCESS,TASK", "名称,时间,下次,成功率,内容").split(",")
-    if not any(task_cell(screen, job["name"], job["task"]) for job in reply["jobs"]):
+    if not any(job.cells[-1] for job in listed):
         titles[-1] = ""
-    shared = len({job["for"] for job in reply["jobs"]}) > 1
+    shared = len({job.recipient for job in listed}) > 1
     rows: list[list[Span]] = []
     for state, (label, style) in _STATES.items():
-        if jobs := [job for job in reply["jobs"] if job["state"] == state]:
+        if jobs := by_state[state]:
             heading: list[Span] = [(f"{label.in_(screen.language)} ({len(jobs):,})", style)]
             rows += [[], heading] if rows else [heading, [(text, "dim") for text in titles]]
             rows += [
-                [
-                    (addressed(job["name"], job["for"] if shared else None), "cyan"),
-                    job["description"],
-                    coming(screen, job),
-                    percent(job["success_rate"]),
-                    task_cell(screen, job["name"], job["task"]),
-                ]
-                for job in progress.over(jobs, progress.DRAWING)
+                [(addressed(name, who if shared else None), "cyan"), *cells] for name, who, cells in jobs
             ]
     screen.table(rows, shrink=(4, 1), wrap=1)
     if not rows:
         example = t('"every Monday 10am send the report"', '"每两小时检查收件箱"')
         screen.line(t("No jobs. Try: cronpro say ", "没有任务。试试：cronpro say "), example)
     archived = reply["archived"]
-    if archived and not any(job["state"] == "archived" for job in reply["jobs"]):
+    if archived and not by_state["archived"]:
         screen.gap()
         screen.line(
             (

@@ -242,6 +242,6 @@ class Screen:
                     segments.append(Segment.line())
                 console.print(Segments(segments), crop=False)
         else:
-            self._stream.write("".join("".join([text for text, _ in line]) + "\n" for line in self._lines))
+            self._stream.writelines("".join([text for text, _ in line]) + "\n" for line in self._lines)
             self._stream.flush()
         self._lines = []

@@ -31,11 +31,11 @@ def coverage(job: Job, now: int, horizon: int, most: int) -> Coverage | None:
     if job.state != "active" and not job.paused_until:
         return None
     after = max(now, job.cursor, (job.paused_until or 0) - 1)
-    first = agenda.next_stamp(job, after)
-    if first is None:
+    spans = agenda.spans(job, after)
+    if (opening := next(spans, None)) is None:
         return None
-    schedule = job.schedule
-    is_dense = sum(map(len, agenda.through(job, first, first + DAY - 1))) >= _MOST_A_DAY
+    schedule, first = job.schedule, opening.start
+    is_dense = sum(map(len, instants.up_to(chain([opening], spans), first + DAY - 1))) >= _MOST_A_DAY
     excluded = None if is_dense or schedule.is_one_off else _excluded(job, after, most)
     if job.pauses and job.pauses[-1].until is None:
         schedule = _ended_before(schedule, job.pauses[-1].start)
@@ -61,14 +61,15 @@ def _ended_before(schedule: Schedule, moment: int) -> Schedule:
 def _excluded(job: Job, after: int, most: int) -> list[int] | None:
     """The fires that skips, pauses, moves and dated exceptions take from the rules; None if too many."""
     schedule, tz = job.schedule, zones.zone(job.schedule.timezone)
-    standing = tuple(exclusion for exclusion in schedule.exceptions if not exclusion.first)
     stretches = [
         (instants.instant(exclusion.first, 0, tz), instants.instant(exclusion.last, 2 * DAY, tz))
         for exclusion in schedule.exceptions
         if exclusion.first and exclusion.last
     ]
     stretches += [(pause.start, pause.until - 1) for pause in job.pauses if pause.until]
-    whole, excluded = schedule.model_copy(update={"exceptions": standing}), set()
+    standing = tuple(exclusion for exclusion in schedule.exceptions if not exclusion.first)
+    whole = schedule.model_copy(update={"exceptions": standing}) if schedule.exceptions else schedule
+    excluded = set()
     for first, until in [*stretches, *job.skips]:
         since = max(first - 1, after)
         if fires.tally(whole, since, until).count > 2 * most:

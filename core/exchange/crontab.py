@@ -23,6 +23,8 @@ from cronpro.core.store.settings import detected_zone
 _MOST_VARIABLE_TEXT = 5 * LARGEST_IMPORT
 _CRONTAB_LINE = re.compile(r"\s*(?:-?[@＠*＊~]|-?\d[\d,/~-]*\s+[\d*＊~]|[^\s=<]+\s*=)")
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+# A line is checked as it is read. pydantic's own note of the fields given would double its job's size.
+_NONE_NOTED: set[str] = set()
 
 _REBOOT = Text(
     "cronpro has no @reboot. Leave this line with cron.", "cronpro 不支持 @reboot，请把这一行留在 cron 里。"
@@ -99,12 +101,16 @@ class _Reader:
             return _NEVER
         self._copied_text += self._variable_text + 16 * len(self._variables)
         folder = self._variables.get("HOME") or self._home
-        spec = JobSpec(
+        work = Exec.model_construct(
+            _NONE_NOTED, command=command, folder=folder, environment=dict(self._variables), stdin=stdin
+        )
+        spec = JobSpec.model_construct(
+            _NONE_NOTED,
             name=names.for_command(command),
             kind="exec",
             task=command,
             schedule=schedule,
-            exec=Exec(command=command, folder=folder, environment=self._variables, stdin=stdin),
+            exec=work,
             policy=self._policy,
         )
         self.found.entries.append(Entry(spec, number))

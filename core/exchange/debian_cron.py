@@ -61,6 +61,9 @@ def timing(typed: str) -> str | None:
 def _without_backward_ranges(field: str, whole: str) -> str:
     """A range that ends before it starts holds nothing, and sun is always 0."""
 
+    if "-" not in field:
+        return field
+
     def is_backward(item: str) -> bool:
         ends = [_NUMBERS[end] if end in _NUMBERS else int(end) for end in re.findall(_VALUE, item)[:2]]
         return "-" in item and ends[0] > ends[1]

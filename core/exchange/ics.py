@@ -27,11 +27,15 @@ def export(jobs: Sequence[Job], viewer: Viewer, days: int) -> CalendarExport:
     events: list[str] = []
     rows: list[CalendarJob] = []
     left_out, timezones = [], set()
-    for job in progress.over(jobs, progress.WORKING_OUT):
-        if (covered := coverage(job, now, now + days * DAY, most)) is None:
+    coverages = [
+        coverage(job, now, now + days * DAY, most) for job in progress.over(jobs, progress.WORKING_OUT)
+    ]
+    written_at = content_lines.moments("DTSTAMP", datetime.fromtimestamp(now, UTC))
+    for job, covered in zip(progress.over(jobs, progress.DRAWING), coverages, strict=True):
+        if covered is None:
             left_out.append(job.name)
             continue
-        events += _events(job, covered, viewer)
+        events += _events(job, covered, viewer, written_at)
         if any(each and each.start.tzinfo is not UTC for each in covered.series):
             timezones.add(job.schedule.timezone)
         rows.append(
@@ -70,11 +74,11 @@ def _wording(job: Job, covered: Coverage, viewer: Viewer) -> tuple[str, str]:
     return task or job.shareable_name, f"{task}\n\n{details}" if task else details
 
 
-def _events(job: Job, covered: Coverage, viewer: Viewer) -> Iterator[str]:
+def _events(job: Job, covered: Coverage, viewer: Viewer, written_at: str) -> Iterator[str]:
     """A job may have hundreds, which share all but their times."""
     summary, description = _wording(job, covered, viewer)
     shared = (
-        content_lines.moments("DTSTAMP", datetime.fromtimestamp(int(viewer.now), UTC)),
+        written_at,
         content_lines.text("SUMMARY", summary),
         content_lines.text("DESCRIPTION", description),
         content_lines.line("TRANSP", "TRANSPARENT"),

@@ -1,32 +1,37 @@
 """Taking a file in: show what it would make, and save all of that in one write or none."""
 
 import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Literal, cast
 
-from cronpro.core import progress
 from cronpro.core.errors import Text
 from cronpro.core.exchange import differences
 from cronpro.core.exchange.incoming import MOST_FAULTS, Incoming, LeftOut
 from cronpro.core.exchange.merging import Merged, Placed, merge
 from cronpro.core.exchange.replies import Imported, ImportedJob
-from cronpro.core.jobs.model import Job, Notice, Policy
+from cronpro.core.jobs.model import Job, Notice
 from cronpro.core.lifecycle import notices
 from cronpro.core.lifecycle.claimants import Claimants
 from cronpro.core.lifecycle.known_progress import KnownProgress
 from cronpro.core.operations.engine import Engine
-from cronpro.core.operations.replies.jobs import PREVIEW_FIRES, Viewer
+from cronpro.core.operations.replies.jobs import LONG_LIST, PREVIEW_FIRES, Viewer
+from cronpro.core.operations.replies.lazy import LazyList
 from cronpro.core.operations.replies.messages import notice_view
 from cronpro.core.schedule import readback
 from cronpro.core.store.ledger import Ledger
 
-# Past this many jobs, each has one fire, and its cron expression is not put into words.
-_LONG_LIST = 1_000
+# The field that says whether a job is one that the store lacked.
+_Flag = Literal["new", "created"]
 
 
 def preview(engine: Engine, incoming: Incoming) -> Imported:
     """Its `status` is ok if there is nothing to save, and so nothing to ask."""
     ledger = engine.rehearse()
-    merged = merge(ledger, incoming, KnownProgress(engine.store, ledger))
+    merged = merge(
+        ledger, replace(incoming, entries=[*incoming.entries]), KnownProgress(engine.store, ledger)
+    )
     reply = _reply(engine.viewer(), incoming, merged, _remarks(ledger, incoming, merged), "new")
     changed = reply["pruned"] or any(each.created or each.before for each in merged.placed)
     wanted = changed or incoming.runs or _unset(engine, incoming)
@@ -34,6 +39,7 @@ def preview(engine: Engine, incoming: Incoming) -> Imported:
 
 
 def save(engine: Engine, incoming: Incoming) -> Imported:
+    """It uses up the entries."""
     # A command that a job started is refused here as it is anywhere else.
     engine.create(())
     with engine.changing("import") as ledger:
@@ -57,7 +63,7 @@ def _unset(engine: Engine, incoming: Incoming) -> dict[str, str]:
 
 def _add_history(ledger: Ledger, incoming: Incoming, placed: list[Placed], known: KnownProgress) -> None:
     # A job that has been here has its own history, from which old runs may have been trimmed.
-    present = {each.entry.spec.id for each in placed if not each.created and isinstance(each.entry.spec, Job)}
+    present = {each.exported.id for each in placed if each.exported and not each.created}
     for run in incoming.runs:
         if run.id not in known.run_ids and run.job_id not in present and run.job_id not in known.tombstones:
             ledger.record(run)
@@ -120,53 +126,59 @@ def _remarks(ledger: Ledger, incoming: Incoming, merged: Merged) -> list[Notice]
     return remarks
 
 
-def _reply(
-    viewer: Viewer,
-    incoming: Incoming,
-    merged: Merged,
-    more: list[Notice],
-    flag: Literal["new", "created"],
-) -> Imported:
-    """`flag` names the field that says whether a job is one that the store lacked."""
-    brief = len(merged.placed) > _LONG_LIST
-    jobs, left_out = [], list(incoming.left_out)
+def _without_repeats(placed: list[Placed]) -> tuple[list[Placed], list[LeftOut]]:
+    firsts, repeats = [], []
     lines: dict[str, int | None] = {}
-    # A file has few policies, and a copy for each job would be a large part of the reply's memory.
-    policies: dict[Policy, Policy] = {}
-    for entry, row, created, _, before in progress.over(merged.placed, progress.WORKING_OUT):
-        job = row.job()
-        if entry.line and job.id in lines:
+    for each in placed:
+        if each.line and each.row.id in lines:
+            first = lines[each.row.id]
             reason = Text(
-                f"It repeats line {lines[job.id]}, and makes no second job.",
-                f"与第 {lines[job.id]} 行重复，不再另建任务。",
+                f"It repeats line {first}, and makes no second job.", f"与第 {first} 行重复，不再另建任务。"
             )
-            left_out.append(LeftOut(entry.line, job.task, reason))
-            continue
-        lines[job.id] = entry.line
-        view = cast(ImportedJob, viewer.job(job, 1 if brief else PREVIEW_FIRES))
-        view["policy"] = policies.setdefault(job.policy, job.policy)
-        view["line"], view[flag] = entry.line, created
-        if incoming.format != "json" and not brief:
-            view["meaning"] = readback.meaning(job.schedule, viewer.language)
-        if job.exec:
-            view["stdin"] = job.exec.stdin
-            # A TOML file names variables whose values it does not have.
-            if incoming.format in ("crontab", "json"):
-                view["environment"] = job.exec.environment
-        if deciding := differences.deciding(job):
-            view["deciding_variables"] = deciding
-        if before:
-            view["changes"] = differences.listed(before, job, viewer.language, viewer.home)
-        if entry.dropped:
-            view["dropped"] = list(entry.dropped)
-        if isinstance(entry.spec, Job) and entry.spec.name != job.name:
-            view["was_named"] = entry.spec.name
-        jobs.append(view)
+            repeats.append(LeftOut(each.line, each.row.task, reason))
+        else:
+            lines[each.row.id] = each.line
+            firsts.append(each)
+    return firsts, repeats
+
+
+def _view(
+    viewer: Viewer, file_format: str, flag: _Flag, brief: bool, placed: Placed, job: Job
+) -> ImportedJob:
+    """A `brief` one has one fire, and its cron expression is not put into words."""
+    view = cast(ImportedJob, viewer.job(job, 1 if brief else PREVIEW_FIRES))
+    view["line"], view[flag] = placed.line, placed.created
+    if file_format != "json" and not brief:
+        view["meaning"] = readback.meaning(job.schedule, viewer.language)
+    if job.exec:
+        view["stdin"] = job.exec.stdin
+        # A TOML file names variables whose values it does not have.
+        if file_format in ("crontab", "json"):
+            view["environment"] = job.exec.environment
+    if deciding := differences.deciding(job):
+        view["deciding_variables"] = deciding
+    if placed.before:
+        view["changes"] = differences.listed(placed.before, job, viewer.language, viewer.home)
+    if placed.dropped:
+        view["dropped"] = list(placed.dropped)
+    if placed.exported and placed.exported.name != job.name:
+        view["was_named"] = placed.exported.name
+    return view
+
+
+def _reply(viewer: Viewer, incoming: Incoming, merged: Merged, more: list[Notice], flag: _Flag) -> Imported:
+    firsts, repeats = _without_repeats(merged.placed)
+    left_out = incoming.left_out + repeats
+    view = partial(_view, viewer, incoming.format, flag, len(merged.placed) > LONG_LIST)
+
+    def views(batch: Sequence[Placed]) -> list[ImportedJob]:
+        return list(map(view, batch, [each.row.job() for each in batch]))
+
     news = [Notice(code=code, message=note) for code, note in incoming.notes.items()] + more
     return {
         "status": "ok",
         "format": incoming.format,
-        "jobs": jobs,
+        "jobs": LazyList(views, firsts),
         "left_out": [
             {"line": line, "text": text, "reason": reason.in_(viewer.language)}
             for line, text, reason in sorted(left_out, key=lambda item: item.line or 0)

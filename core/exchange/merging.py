@@ -17,16 +17,25 @@ from cronpro.core.store.rows import JobRow
 
 
 class Placed(NamedTuple):
-    """`ended` marks a job that had been purged here, and so comes back as an archive.
+    """An entry's `line` and `dropped`, and the job that it came to. The `exported` one is an export's own.
 
+    `ended` marks a job that had been purged here, and so comes back as an archive.
     `before` is what a job was, if the file has changed it. A row costs no memory, since the ledger has it.
     """
 
-    entry: Entry
+    line: int | None
+    dropped: tuple[str, ...]
+    exported: Job | None
     row: JobRow
     created: bool
     ended: bool = False
     before: Job | None = None
+
+
+def _placed(entry: Entry, row: JobRow, *, created: bool) -> Placed:
+    return Placed(
+        entry.line, entry.dropped, entry.spec if isinstance(entry.spec, Job) else None, row, created
+    )
 
 
 class Merged(NamedTuple):
@@ -37,12 +46,13 @@ class Merged(NamedTuple):
 
 
 def merge(ledger: Ledger, incoming: Incoming, known: KnownProgress) -> Merged:
+    """It uses up the entries as it goes, so that a large file is never in memory twice."""
     intake = creation.Intake(ledger)
     labels, keys, ids, had = matching.match(ledger, incoming, intake.duplicates)
     source, placed = sources.label(incoming.format, incoming.path, had), []
-    for entry, label, key in progress.over(
-        list(zip(incoming.entries, labels, keys, strict=True)), progress.CHECKING
-    ):
+    incoming.entries.reverse()
+    for label, key in zip(progress.over(labels, progress.CHECKING), keys, strict=True):
+        entry = incoming.entries.pop()
         if label in ids:
             placed.append(_update(ledger, intake, entry, ledger.job(ids[label]), key, incoming.format))
         elif isinstance(entry.spec, Job):
@@ -70,7 +80,7 @@ def _admit(ledger: Ledger, intake: creation.Intake, entry: Entry, key: str, sour
     if job.schedule.is_one_off or job.schedule.end or job.schedule.last_day:
         job.cursor = min(job.cursor, job.asked_at or job.cursor)
     intake.admit(job)
-    return Placed(entry, ledger.row(job.id), created=True)
+    return _placed(entry, ledger.row(job.id), created=True)
 
 
 def _update(
@@ -84,7 +94,7 @@ def _update(
     if file_format == "crontab" and entry.spec.policy.send_output:
         spec = spec.model_copy(update={"policy": job.policy.model_copy(update={"send_output": True})})
     if spec is job or not differences.differ(job, spec):
-        return Placed(entry, ledger.row(job.id), created=False)
+        return _placed(entry, ledger.row(job.id), created=False)
     if same_schedule(job.schedule, spec.schedule):
         spec = spec.model_copy(update={"schedule": job.schedule, "asked_at": job.asked_at})
     before = job.model_copy()
@@ -93,7 +103,7 @@ def _update(
     job.former_keys = () if job.key == key else (key,)
     intake.take_name(job.name)
     endings.put_or_retire(ledger, job)
-    return Placed(entry, ledger.row(job.id), created=False, before=before)
+    return _placed(entry, ledger.row(job.id), created=False)._replace(before=before)
 
 
 def _with_work_of(job: Job, spec: JobSpec) -> JobSpec:
@@ -115,4 +125,5 @@ def _admit_exported(
     if job.state != "archived":
         job.name = intake.free_name(job.name)
     intake.admit(job, partial(endings.put_or_retire, missed=not done))
-    return Placed(entry, ledger.row(job.id), created=True, ended=was_live and job.state == "archived")
+    ended = was_live and job.state == "archived"
+    return _placed(entry, ledger.row(job.id), created=True)._replace(ended=ended)

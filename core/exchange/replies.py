@@ -45,7 +45,7 @@ class Imported(TypedDict):
 
     status: Literal["ok", "confirm"]
     format: str
-    jobs: list[ImportedJob]
+    jobs: Sequence[ImportedJob]
     left_out: list[LeftOutView]
     pruned: list[JobView]
     notices: list[NoticeView]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
-from itertools import chain, takewhile
+from itertools import chain
 
 from cronpro.core.jobs import names, recipients
 from cronpro.core.jobs.model import END_OF_TIME, Job, JobSpec
@@ -37,7 +37,7 @@ def _between_pauses(job: Job, after: float) -> Iterator[range]:
     # It starts afresh after each pause, so that a long one costs no more than a short one.
     for pause in job.pauses:
         if after < pause.start:
-            yield from _through(_unskipped(job, after), pause.start - 1)
+            yield from instants.up_to(_unskipped(job, after), pause.start - 1)
         if pause.until is None:
             return
         after = max(after, pause.until - 1)
@@ -46,10 +46,6 @@ def _between_pauses(job: Job, after: float) -> Iterator[range]:
 
 def _outside(every: Iterable[range], gaps: list[tuple[int, int]]) -> Iterator[range]:
     return (part for span in every for part in instants.outside(span, gaps))
-
-
-def _through(every: Iterable[range], until: float) -> Iterator[range]:
-    return takewhile(bool, (instants.through(span, int(until)) for span in every))
 
 
 def next_stamp(job: Job, after: float) -> int | None:
@@ -62,7 +58,7 @@ def has_fire(job: Job, after: float) -> bool:
 
 
 def through(job: Job, after: float, until: float) -> Iterator[range]:
-    return _through(spans(job, after), until)
+    return instants.up_to(spans(job, after), until)
 
 
 def is_paused_at(job: Job, moment: float) -> bool:
@@ -109,7 +105,7 @@ def _summed(parts: Iterable[Tally]) -> Tally:
 
 
 def _tally(every: Iterable[range], until: float) -> Tally:
-    return _summed(Tally(len(span), span.start, span[-1]) for span in _through(every, until))
+    return _summed(Tally(len(span), span.start, span[-1]) for span in instants.up_to(every, until))
 
 
 def planned_tally(job: Job, after: float, until: float) -> Tally:

@@ -75,7 +75,7 @@ def _steps(command: str) -> Iterator[list[str]]:
 
 
 def _file_name(word: str) -> str:
-    return re.split(r"[/\\]", word.strip("'\""))[-1]
+    return word.strip("'\"").replace("\\", "/").rpartition("/")[2]
 
 
 def _wrapped(wrapper: str, arguments: list[str]) -> list[str]:

@@ -24,17 +24,21 @@ class Duplicates:
 
     def note(self, job: Job) -> None:
         """A job that has just been put in the ledger."""
-        _add_if_live(self._alike(job.key), job)
+        self._ids_by_key.setdefault(job.key, []).append(job.id)
+        if job.key in self._ids_by_name:
+            _add_if_live(self._ids_by_name[job.key], job)
 
     def _alike(self, key: str) -> dict[str, str]:
         if key not in self._ids_by_name:
             alike = self._ids_by_name[key] = {}
-            for row in map(self._ledger.row, self._ids_by_key.get(key, ())):
+            for row in map(self._ledger.row, self._ids_by_key[key]):
                 _add_if_live(alike, row)
         return self._ids_by_name[key]
 
     def of(self, spec: JobSpec, key: str, given_name: str | None) -> Iterator[Job]:
         """`key` is the spec's `agenda.duplicate_key`. A job of the same name comes first."""
+        if key not in self._ids_by_key:
+            return
         alike = self._alike(key)
         namesake = alike.get(names.folded(given_name or spec.name))
         ids = chain([namesake] if namesake else (), () if given_name else alike.values())

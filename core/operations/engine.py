@@ -292,7 +292,6 @@ class Engine:
                     ledger.changed = ledger.changed or bool(stored)
                 stored = [results.with_text(ledger, notice) for notice in stored]
         self._latest = None
-        self.store.forget()
         return stored + remarks
 
 

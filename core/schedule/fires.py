@@ -42,13 +42,10 @@ def spans(schedule: Schedule, after: float) -> Iterator[range]:
         since = max(since, floor(schedule.start.timestamp()) - 1)
     until = min(floor(schedule.end.timestamp()), _END_OF_TIME) if schedule.end else _END_OF_TIME
     if since >= until:
-        return
+        return iter(())
     tz = zones.zone(schedule.timezone)
     sources = [_rule_spans(rule, schedule, tz, since, until) for rule in schedule.rules]
-    for span in sources[0] if len(sources) == 1 else instants.merged(sources):
-        if span.start > until:
-            return
-        yield instants.through(span, until)
+    return instants.up_to(sources[0] if len(sources) == 1 else instants.merged(sources), until)
 
 
 def stamps(schedule: Schedule, after: float) -> Iterator[int]:
@@ -71,10 +68,7 @@ def upcoming(schedule: Schedule, after: datetime, count: int) -> list[datetime]:
 def tally(schedule: Schedule, after: float, through: float) -> Tally:
     """How many fires lie in a stretch of time, without visiting each."""
     count, first, last = 0, None, None
-    for span in spans(schedule, after):
-        part = instants.through(span, floor(through))
-        if not part:
-            break
+    for part in instants.up_to(spans(schedule, after), floor(through)):
         count, first, last = count + len(part), part.start if first is None else first, part[-1]
     return Tally(count, first, last)
 

@@ -83,6 +83,13 @@ def through(span: range, moment: int) -> range:
     return range(span.start, min(span.stop, moment + 1), span.step)
 
 
+def up_to(spans: Iterable[range], moment: float) -> Iterator[range]:
+    for span in spans:
+        if span.start > moment:
+            return
+        yield through(span, int(moment))
+
+
 def merged(sources: Iterable[Iterator[range]]) -> Iterator[range]:
     """The union of ascending sources, with each instant once."""
     heap = [

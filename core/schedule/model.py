@@ -5,6 +5,7 @@ The classes' docstrings and the fields' descriptions are published, by `schema`.
 
 import re
 from datetime import date
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field, PlainSerializer, model_validator
@@ -29,6 +30,7 @@ MOST_SEEDS = 10_000
 LONGEST_RUN = 366
 
 
+@lru_cache(maxsize=4096)
 def clock_text(seconds: int) -> str:
     """09:00 or 09:00:30; past midnight, 25:00."""
     text = f"{seconds // HOUR:02}:{seconds % HOUR // MINUTE:02}"
@@ -36,8 +38,11 @@ def clock_text(seconds: int) -> str:
 
 
 def _clock_seconds(value: object) -> object:
-    if not isinstance(value, str):
-        return value
+    return _seconds_in(value) if isinstance(value, str) else value
+
+
+@lru_cache(maxsize=4096)
+def _seconds_in(value: str) -> int:
     found = re.fullmatch(r"(\d\d?):([0-5]\d)(?::([0-5]\d))?", value)
     if not found:
         raise ValueError(f"{value!r} is not a clock time such as 09:30")

@@ -5,6 +5,7 @@ what was meant. With any other offset, someone else wrote it, and meant the inst
 """
 
 from datetime import datetime, timedelta
+from operator import is_
 
 from cronpro.core.schedule import zones
 from cronpro.core.schedule.model import Once, Rule, Schedule
@@ -32,10 +33,10 @@ def keep_clock_times(schedule: Schedule) -> Schedule:
     moments, bounds = [], {}
 
     def kept(rule: Rule) -> Rule:
-        if isinstance(rule, Once) and rule.on_clock:
-            rule = Once(at=_kept_moment(rule.at, schedule))
-            moments.append(rule.at)
-        return rule
+        if not (isinstance(rule, Once) and rule.on_clock):
+            return rule
+        moments.append(at := _kept_moment(rule.at, schedule))
+        return rule if at is rule.at else Once(at=at)
 
     rules, event = tuple(map(kept, schedule.rules)), schedule.event
     event = event and event.model_copy(update={"rules": tuple(map(kept, event.rules))})
@@ -44,7 +45,9 @@ def keep_clock_times(schedule: Schedule) -> Schedule:
         if moment and not schedule.has_interval:
             bounds[name] = _kept_moment(moment, schedule)
     offsets = tuple(sorted(set(map(_offset, [*moments, *bounds.values()]))))
-    return schedule.model_copy(update={"rules": rules, "event": event, "offsets": offsets, **bounds})
+    update = {"rules": rules, "event": event, "offsets": offsets, **bounds}
+    unchanged = offsets == schedule.offsets and not (event or bounds) and all(map(is_, rules, schedule.rules))
+    return schedule if unchanged else schedule.model_copy(update=update)
 
 
 def in_zone(schedule: Schedule, timezone: str) -> Schedule:

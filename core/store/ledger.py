@@ -4,6 +4,8 @@ import math
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from io import BytesIO
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from pydantic_core import from_json, to_json
@@ -18,7 +20,7 @@ from cronpro.core.store.header import CLOCK_SLACK, Header, fault_text
 from cronpro.core.store.rows import JobRow, Raw
 from cronpro.core.validation import Model
 
-_JOBS_OPEN, _JOBS_CLOSE = b'\n"jobs": [\n', b"\n]}\n"
+_JOBS_OPEN, _NEXT, _JOBS_CLOSE = b'\n"jobs": [\n', b",\n", b"\n]}\n"
 _OF_THE_SEAL = ("seal", "quiet", "quiet_for")
 
 
@@ -33,10 +35,13 @@ class Parsed(NamedTuple):
         return {**from_json(head + _JOBS_OPEN + _JOBS_CLOSE), "jobs": self.records}
 
     def lines(self) -> dict[int, bytes]:
-        """Each record's text, by the record's `id()`."""
-        start = self.content.index(_JOBS_OPEN) + len(_JOBS_OPEN)
-        lines = self.content[start : -len(_JOBS_CLOSE)].split(b",\n")
-        return dict(zip(map(id, self.records), lines, strict=bool(self.records)))
+        """Each record's line, with a comma after it, by the record's `id()`."""
+        if not self.records:
+            return {}
+        text = BytesIO(self.content)
+        text.seek(self.content.index(_JOBS_OPEN) + len(_JOBS_OPEN))
+        *lines, last, _ = text
+        return dict(zip(map(id, self.records), [*lines, last[:-1] + _NEXT], strict=True))
 
 
 class ChangeBegun(NamedTuple):
@@ -61,6 +66,7 @@ class Ledger:
         self.changed = False
         self.recipient: str | None = None
         self._records: dict[str, Raw] = {}
+        self._last_put: Raw = {}
         self.unreadable: list[object] = []
         # Every record, if the seal is broken. `lifecycle.revalidation` sorts them into the two above.
         self.unchecked: list[object] | None = None
@@ -186,7 +192,11 @@ class Ledger:
         _name_rule_types(job.schedule, raw["schedule"])
         if event := job.schedule.event:
             _name_rule_types(event, raw["schedule"]["event"])
-        self._records[job.id] = raw
+        # Jobs that come in together have these in common, and need only one copy.
+        for field in ("policy", "sources"):
+            if field in raw and raw[field] == self._last_put.get(field):
+                raw[field] = self._last_put[field]
+        self._records[job.id] = self._last_put = raw
         self.changed = True
 
     def replace_records(self, records: Iterable[Raw]) -> None:
@@ -247,20 +257,22 @@ class Ledger:
         header.version, header.revision, header.written_at = files.FORMAT, header.revision + 1, self.now
         members = header.model_dump(mode="json", exclude_defaults=True)
         lines = [b"%s: %s," % (to_json(name), to_json(value)) for name, value in members.items()]
-        records, unchanged = (
-            [*self._records.values(), *self.unreadable],
-            self.parsed.lines() if self.parsed else {},
-        )
-        jobs = b",\n".join([unchanged.get(id(raw)) or to_json(raw) for raw in records])
+        records = [*self._records.values(), *self.unreadable]
         wanted = [
             raw[field] for field in ("due_at", "upkeep_at") for raw in self._records.values() if field in raw
         ]
         quiet_until = 0 if header.notices else min([*wanted, header.clock_check_at])
         # After the version and the revision, which are read from the first few bytes.
         lines[2:2] = self._quiet_for()
-        body = [b"\n".join(lines), _JOBS_OPEN, jobs, _JOBS_CLOSE]
+        body = chain([b"\n".join(lines), _JOBS_OPEN], self._lines_of(records), [_JOBS_CLOSE])
         self.parsed = Parsed(seal.sealed(body, int(self.now) - CLOCK_SLACK + 1, int(quiet_until)), records)
         return self.parsed.content
+
+    def _lines_of(self, records: list[Any]) -> Iterator[bytes]:
+        unchanged = self.parsed.lines() if self.parsed else {}
+        for raw in records[:-1]:
+            yield unchanged.get(id(raw)) or to_json(raw) + _NEXT
+        yield from map(to_json, records[-1:])
 
     def _quiet_for(self) -> list[bytes]:
         records, notices = self._records.values(), self.header.notices

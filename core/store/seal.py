@@ -8,9 +8,14 @@ decides fire times breaks it. The idle heartbeat loads this, so it imports next 
 import os
 import sys
 from importlib.machinery import PathFinder
+from io import BytesIO
 from zlib import crc32
 
 from cronpro.core.store import home
+
+TYPE_CHECKING = False  # As typing's, which is slow to load.
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 JOBS = "jobs.json"
 LAST_GOOD = "jobs.last-good.json"
@@ -62,12 +67,14 @@ def _installation() -> int:
 _SEED = _installation()
 
 
-def sealed(members: list[bytes], quiet_from: int, quiet_until: int) -> bytes:
+def sealed(members: "Iterable[bytes]", quiet_from: int, quiet_until: int) -> bytes:
     """`members` is the rest of the JSON object, with its closing brace, in pieces."""
-    pieces, checksum = [b'"quiet": [%d, %d],\n' % (quiet_from, quiet_until), *members], _SEED
-    for piece in pieces:
-        checksum = crc32(piece, checksum)
-    return b"".join([_FIRST_LINE % checksum, *pieces])
+    content = BytesIO()
+    content.write(_FIRST_LINE % 0 + b'"quiet": [%d, %d],\n' % (quiet_from, quiet_until))
+    content.writelines(members)
+    with content.getbuffer() as whole:
+        whole[:_FIRST_LENGTH] = _FIRST_LINE % crc32(whole[_FIRST_LENGTH:], _SEED)
+    return content.getvalue()
 
 
 def quiet_for(anyone: float, by_key: dict[str, float]) -> bytes:

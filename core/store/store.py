@@ -57,10 +57,6 @@ class Store:
                 ),
             ) from None
 
-    def forget(self) -> None:
-        """Frees the records that are kept to spare the next `load` its parsing."""
-        self._known = None
-
     def last_good_revision(self) -> int:
         with suppress(OSError), open(self.last_good_path, "rb") as file:
             if found := re.search(rb'\n"revision": (\d+),', file.read(200)):

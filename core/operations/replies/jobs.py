@@ -21,24 +21,20 @@ PREVIEW_FIRES = 5
 LONG_LIST = 1_000
 
 
-class JobOutline(Addressed):
-    """What a job has before it is saved. `description` is the read-back of its schedule.
-
-    Holidays are not yet published from the year `provisional_from`. It is `provisional` if it runs that long.
-    A reminder with a `nag` is repeated after that many seconds, until it is acknowledged.
-    `variables` are those of its command, by name alone.
-    """
-
+class JobSummary(Addressed):
     name: str
     state: State | Literal["proposed"]
-    kind: Kind
     task: str
+    description: str
+    next: list[Timestamp]
+
+
+class JobDefinition(TypedDict):
+    kind: Kind
     only_if: str | None
     timezone: str
-    description: str
     schedule: dict[str, Any]
     assumptions: list[str]
-    next: list[Timestamp]
     provisional_from: int | None
     provisional: bool
     nag: int | None
@@ -47,6 +43,15 @@ class JobOutline(Addressed):
     command: NotRequired[str]
     folder: NotRequired[str]
     variables: NotRequired[list[str]]
+
+
+class JobOutline(JobSummary, JobDefinition):
+    """What a job has before it is saved. `description` is the read-back of its schedule.
+
+    Holidays are not yet published from the year `provisional_from`. It is `provisional` if it runs that long.
+    A reminder with a `nag` is repeated after that many seconds, until it is acknowledged.
+    `variables` are those of its command, by name alone.
+    """
 
 
 class LastRunView(TypedDict):
@@ -69,20 +74,25 @@ class MoveView(TypedDict):
     to: Timestamp
 
 
-class JobView(JobOutline):
-    """A job in the store. `skips` are stretches of time, each as its first and last moment."""
+class JobLine(JobSummary):
+    """As much of a job in the store as a row of a table shows."""
 
     pause_reason: PauseReason | None
     paused_until: Timestamp | None
     pauses: list[PauseView]
+    nag_at: Timestamp | None
+    open_run: OpenRunView | None
+    success_rate: float | None
+
+
+class JobView(JobOutline, JobLine):
+    """A job in the store. `skips` are stretches of time, each as its first and last moment."""
+
     skips: list[list[Timestamp]]
     moves: list[MoveView]
     snoozed_until: Timestamp | None
-    nag_at: Timestamp | None
     acknowledged_at: Timestamp | None
-    open_run: OpenRunView | None
     last_run: LastRunView | None
-    success_rate: float | None
     successes: int
     failures: int
     consecutive_failures: int
@@ -119,6 +129,25 @@ def job_counts(count: Callable[[State], int]) -> JobCounts:
     return {"active": count("active"), "paused": count("paused"), "archived": count("archived")}
 
 
+def _definition(spec: JobSpec, *, brief: bool, ended: bool) -> JobDefinition:
+    unpublished = None if brief else fires.provisional_from(spec.schedule)
+    definition: JobDefinition = {
+        "kind": spec.kind,
+        "only_if": spec.only_if.command if spec.only_if else None,
+        "timezone": spec.schedule.timezone,
+        "schedule": plain.written(spec.schedule),
+        "assumptions": list(spec.assumptions),
+        "nag": spec.nag,
+        "provisional_from": unpublished,
+        "provisional": unpublished is not None and not ended and lasts_into(spec.schedule, unpublished),
+    }
+    if spec.exec:
+        definition["command"], definition["folder"] = spec.exec.command, spec.exec.folder
+    if command := spec.exec or spec.only_if:
+        definition["variables"] = list(command.environment)
+    return definition
+
+
 class Viewer(NamedTuple):
     """Who is looking, and when. `home` is the zone that read-backs need not name."""
 
@@ -128,36 +157,45 @@ class Viewer(NamedTuple):
 
     def proposal(self, spec: JobSpec, count: int = PREVIEW_FIRES) -> JobOutline:
         """A job that is not saved."""
-        outline = self._outline(spec, "proposed", islice(fires.stamps(spec.schedule, self.now), count))
+        coming = islice(fires.stamps(spec.schedule, self.now), count)
+        summary = self._summary(spec, "proposed", coming, brief=False)
+        outline: JobOutline = {**summary, **_definition(spec, brief=False, ended=False)}
         if days := irregular.fire_days(spec.schedule, self.now):
             outline["fire_days"] = list(map(str, days))
         return outline
 
-    def job(self, job: Job, count: int = PREVIEW_FIRES, *, brief: bool = False) -> JobView:
-        """`brief` is for a row of a table: a shorter read-back, and no holiday calendar is opened."""
-        timezone, last = job.schedule.timezone, job.last_run
+    def line(self, job: Job, count: int = 1, *, brief: bool = True) -> JobLine:
+        timezone = job.schedule.timezone
         coming = islice(chain.from_iterable(agenda.coming(job, self.now)), count)
         return {
-            **self._outline(job, job.state, coming, brief),
+            **self._summary(job, job.state, coming, brief),
             "pause_reason": job.pause_reason,
             "paused_until": iso(job.paused_until, timezone),
-            "skips": [[iso(end, timezone) for end in skip] for skip in job.skips],
-            "snoozed_until": iso(job.snoozed_until, timezone),
-            "nag_at": iso(job.nag_at if job.nag else None, timezone),
-            "acknowledged_at": iso(job.acknowledged_at, timezone),
             "pauses": [
                 {"start": iso(pause.start, timezone), "until": iso(pause.until, timezone)}
                 for pause in job.pauses
                 if pause.stop > self.now
             ],
+            "nag_at": iso(job.nag_at if job.nag else None, timezone),
+            "open_run": open_run_view(job),
+            "success_rate": success_rate(job.successes, job.failures),
+        }
+
+    def job(self, job: Job, count: int = PREVIEW_FIRES, *, brief: bool = False) -> JobView:
+        """`brief` is for a long list: a shorter read-back, and no holiday calendar is opened."""
+        timezone, last = job.schedule.timezone, job.last_run
+        return {
+            **self.line(job, count, brief=brief),
+            **_definition(job, brief=brief, ended=job.state == "archived"),
+            "skips": [[iso(end, timezone) for end in skip] for skip in job.skips],
+            "snoozed_until": iso(job.snoozed_until, timezone),
+            "acknowledged_at": iso(job.acknowledged_at, timezone),
             "moves": [
                 {"origin": iso(move.origin, timezone), "to": iso(move.to, timezone)}
                 for move in job.moves
                 if move.to > job.cursor
             ],
-            "open_run": open_run_view(job),
             "last_run": _last_run_view(last, timezone) if last else None,
-            "success_rate": success_rate(job.successes, job.failures),
             "successes": job.successes,
             "failures": job.failures,
             "consecutive_failures": job.streak,
@@ -172,31 +210,15 @@ class Viewer(NamedTuple):
     def saved(self, job: Job, created: bool) -> SavedJob:
         return {**self.job(job), "created": created}
 
-    def _outline(
-        self, spec: JobSpec, state: State | Literal["proposed"], coming: Iterable[int], brief: bool = False
-    ) -> JobOutline:
-        timezone = spec.schedule.timezone
-        unpublished = None if brief else fires.provisional_from(spec.schedule)
-        outline: JobOutline = {
+    def _summary(
+        self, spec: JobSpec, state: State | Literal["proposed"], coming: Iterable[int], brief: bool
+    ) -> JobSummary:
+        schedule = spec.schedule
+        return {
             "name": spec.name or spec.default_name(self.language),
             "state": state,
-            "kind": spec.kind,
             "task": spec.task,
             "for": spec.recipient,
-            "only_if": spec.only_if.command if spec.only_if else None,
-            "timezone": timezone,
-            "description": readback.describe(spec.schedule, self.language, home=self.home, brief=brief),
-            "schedule": plain.written(spec.schedule),
-            "assumptions": list(spec.assumptions),
-            "next": [iso(stamp, timezone) for stamp in coming],
-            "nag": spec.nag,
-            "provisional_from": unpublished,
-            "provisional": unpublished is not None
-            and state != "archived"
-            and lasts_into(spec.schedule, unpublished),
+            "description": readback.describe(schedule, self.language, home=self.home, brief=brief),
+            "next": [iso(stamp, schedule.timezone) for stamp in coming],
         }
-        if spec.exec:
-            outline["command"], outline["folder"] = spec.exec.command, spec.exec.folder
-        if command := spec.exec or spec.only_if:
-            outline["variables"] = list(command.environment)
-        return outline

@@ -148,7 +148,7 @@ def test_stop_between_a_lease_and_its_command_or_its_report(due, scheduler, comm
     with scheduler.transaction() as ledger:
         lock.acquire()
         job = claims.lease(ledger, ledger.find("job").id, lock.name)
-    attempt = partial(commands.run, scheduler.folder, job, job.exec, "en", Event())
+    attempt = partial(commands.run, scheduler.folder, job, job.exec, None, "en", Event(), None)
     finished = None if command else attempt()
     with ThreadPoolExecutor() as pool:
         stopping = pool.submit(real, "stop job")
