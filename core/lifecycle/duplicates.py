@@ -18,26 +18,32 @@ class Duplicates:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._ids_by_key = ledger.ids_by_key()
+        self._keys = ledger.duplicate_keys()
         # By key, then by folded name. Only the keys that are asked about are worked out.
         self._ids_by_name: dict[str, dict[str, str]] = {}
+        # Most new jobs have a new key, and never need this.
+        self._ids_by_key: dict[str, list[str]] | None = None
 
     def note(self, job: Job) -> None:
         """A job that has just been put in the ledger."""
-        self._ids_by_key.setdefault(job.key, []).append(job.id)
+        self._keys.add(job.key)
+        if self._ids_by_key is not None:
+            self._ids_by_key.setdefault(job.key, []).append(job.id)
         if job.key in self._ids_by_name:
             _add_if_live(self._ids_by_name[job.key], job)
 
     def _alike(self, key: str) -> dict[str, str]:
+        if self._ids_by_key is None:
+            self._ids_by_key = self._ledger.ids_by_key()
         if key not in self._ids_by_name:
             alike = self._ids_by_name[key] = {}
-            for row in map(self._ledger.row, self._ids_by_key[key]):
+            for row in map(self._ledger.row, self._ids_by_key.get(key, ())):
                 _add_if_live(alike, row)
         return self._ids_by_name[key]
 
     def of(self, spec: JobSpec, key: str, given_name: str | None) -> Iterator[Job]:
         """`key` is the spec's `agenda.duplicate_key`. A job of the same name comes first."""
-        if key not in self._ids_by_key:
+        if key not in self._keys:
             return
         alike = self._alike(key)
         namesake = alike.get(names.folded(given_name or spec.name))

@@ -212,17 +212,16 @@ def put_or_retire(ledger: Ledger, job: Job, *, missed: bool = False) -> None:
 
     `missed` says that its last fire went by without running, which a one-off must not hide.
     """
-    if (
-        job.state == "active"
-        and not (job.run or job.run_again or job.follow_up_at)
-        and not agenda.has_fire(job, job.cursor)
-    ):
-        if missed and job.schedule.is_one_off:
-            pause(job, "missed")
-            ledger.notify(notices.one_off_paused(job, None))
-        else:
-            if job.skips:
-                advance_cursor(ledger, job, job.skips[-1][1])
-            archive(ledger, job)
-            update_past(job, ran_out=True)
+    ledger.put(job)
+    goes_on = job.next_at is not None or job.run or job.run_again or job.follow_up_at
+    if goes_on or job.state != "active" or agenda.has_fire(job, job.cursor):
+        return
+    if missed and job.schedule.is_one_off:
+        pause(job, "missed")
+        ledger.notify(notices.one_off_paused(job, None))
+    else:
+        if job.skips:
+            advance_cursor(ledger, job, job.skips[-1][1])
+        archive(ledger, job)
+        update_past(job, ran_out=True)
     ledger.put(job)

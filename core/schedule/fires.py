@@ -24,7 +24,7 @@ from cronpro.core.schedule.model import (
 
 _END_OF_TIME = int(datetime(days.LAST_DAY.year, 12, 28, tzinfo=UTC).timestamp())
 
-# The days that may fire between two dates, and what fires on one of them.
+# The days that may fire between two dates, and what fires on one of them. No span is empty.
 DaySource = Callable[[date, date], Iterator[date]]
 DayRuns = Callable[[date], list[range]]
 
@@ -84,7 +84,8 @@ def _rule_spans(rule: Rule, schedule: Schedule, tz: tzinfo, since: int, until: i
 
     def on_day(day: date) -> list[range]:
         start, stop = instants.instant(day, 0, tz), instants.instant(day + days.ONE_DAY, 0, tz)
-        return [instants.through(instants.after(span, start - 1), stop - 1)]
+        part = instants.through(instants.after(span, start - 1), stop - 1)
+        return [part] if part else []
 
     return _day_by_day(days.between, on_day, schedule, tz, span.start - 1, span[-1])
 
@@ -118,11 +119,11 @@ def _day_by_day(
     # A day's fires may run on into the next day, so start one day back and hold what runs over.
     first = max(datetime.fromtimestamp(since, tz).date() - days.ONE_DAY, schedule.first_day or date.min)
     last = min(datetime.fromtimestamp(until, tz).date(), schedule.last_day or date.max)
-    held: list[range] = []
+    exceptions, held = schedule.exceptions, list[range]()
     while first <= last:
         stop, fired = min(days.horizon(first), last), False
         for day in source(first, stop):
-            today = _kept(on_day, day, schedule.exceptions, tz)
+            today = _kept(on_day, day, exceptions, tz) if exceptions else on_day(day)
             if held:
                 today = list(instants.merged([iter(held), iter(today)]))
                 held = []
@@ -130,8 +131,9 @@ def _day_by_day(
             for span in today:
                 if span[-1] >= midnight:
                     held.append(instants.after(span, midnight - 1))
-                if part := instants.after(instants.through(span, midnight - 1), since):
-                    yield part
+                    span = instants.through(span, midnight - 1)
+                if span and span[-1] > since:
+                    yield instants.after(span, since)
             fired = fired or bool(today)
         if not fired:
             break
@@ -155,7 +157,7 @@ def _kept(on_day: DayRuns, day: date, exceptions: tuple[Exclusion, ...], tz: tzi
             return []
         for near in (day - days.ONE_DAY, day, day + days.ONE_DAY):
             gaps += instants.showing(near, exclusion.hours, tz)
-    return [part for span in on_day(day) if span for part in instants.outside(span, gaps)]
+    return [part for span in on_day(day) for part in instants.outside(span, gaps)]
 
 
 def limited(schedule: Schedule, count: int, now: datetime) -> Schedule:

@@ -66,7 +66,8 @@ def through_window(day: date, window: Window, tz: tzinfo) -> list[range]:
         return at_clocks(day, clocks, tz, fixed=is_fixed(window))
     # A window to the day's end takes in the extra hour of a long day.
     stop = instant(day, DAY, tz) if window.end == DAY - 1 else instant(day, window.end, tz) + 1
-    return [range(instant(day, window.start, tz), stop, window.every)]
+    span = range(instant(day, window.start, tz), stop, window.every)
+    return [span] if span else []
 
 
 def drawn(day: date, random: RandomTime) -> int:
@@ -87,7 +88,7 @@ def up_to(spans: Iterable[range], moment: float) -> Iterator[range]:
     for span in spans:
         if span.start > moment:
             return
-        yield through(span, int(moment))
+        yield span if span[-1] <= moment else through(span, int(moment))
 
 
 def merged(sources: Iterable[Iterator[range]]) -> Iterator[range]:

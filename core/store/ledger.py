@@ -131,8 +131,11 @@ class Ledger:
         """The jobs in which the field is set. It is much quicker than sifting `rows`."""
         return [JobRow(raw) for raw in self._records.values() if field in raw]
 
+    def duplicate_keys(self) -> set[str]:
+        """What makes jobs alike: see `agenda.duplicate_key`."""
+        return {raw["key"] for raw in self._records.values()}
+
     def ids_by_key(self) -> dict[str, list[str]]:
-        """Grouped by what makes jobs alike: see `agenda.duplicate_key`."""
         found: dict[str, list[str]] = {}
         for job_id, raw in self._records.items():
             found.setdefault(raw["key"], []).append(job_id)
