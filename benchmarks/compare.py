@@ -32,26 +32,26 @@ _FROM_FOLDER = (
     "import sys; sys.path[0] = sys.argv.pop(1); from cronpro.cli.main import main; sys.exit(main())"
 )
 _LIBRARIES = """
-import gc; gc.disable()
+import gc, os; gc.disable()
 import filelock, parsimonious, pydantic
 class Model(pydantic.BaseModel): field: int = pydantic.Field(ge=1)
-gc.freeze()
+os._exit(0)
 """
 _BARE_COMMIT = """
-import gc; gc.disable()
-import filelock, os, pathlib, pydantic, pydantic_core
+import gc, os; gc.disable()
+import filelock, pathlib, pydantic, pydantic_core
 class Model(pydantic.BaseModel): field: int = pydantic.Field(ge=1)
 folder = pathlib.Path(os.environ["CRONPRO_HOME"])
-records = pydantic_core.from_json(content := (folder / "jobs.json").read_bytes())
+records = pydantic_core.from_json(content := (folder / "jobs.json").read_bytes(), cache_strings="keys")
 for name in ("first", "second"):
     with open(folder / name, "wb", buffering=0) as file: file.write(content); os.fsync(file.fileno())
-gc.freeze()
+os._exit(0)
 """
 _VALIDATING = """
-import gc; gc.disable()
+import gc, os; gc.disable()
 from cronpro.core.operations.engine import Engine
 for job in Engine().snapshot().jobs("active"): pass
-gc.freeze()
+os._exit(0)
 """
 
 Measure = Callable[[], Sample]
@@ -155,16 +155,22 @@ def parser_rows(bench: Bench) -> dict[str, Row]:
         now, then = (bench.parse(python, "cronpro", source) for python in (bench.python, bench.release))
         return Row(label, now, f"cronpro at {installs.RELEASE}", then, target, 3)
 
+    def floor(row: Row, source: Path) -> Row:
+        matching = bench.parse(bench.python, "grammar", source)
+        return Row("Only matching the grammar", matching, row.beside, row.theirs, None, 3)
+
     found = {}
     for code, language, peer in (("en", "English", "recurrent"), ("zh", "Chinese", "JioNLP")):
         phrases = HERE.parent / "fixtures" / "phrases" / code
         row = found[f"parse-{code}"] = beside_release(f"One warm parse, {language}", phrases, 0.5)
         theirs = bench.parse(bench.peers, peer.lower(), phrases)
         found[f"parse-{code}-peer"] = Row("The same", row.ours, peer, theirs, None, 1)
+        found[f"parse-{code}-floor"] = floor(row, phrases)
     for kind in ("email", "log"):
         under, bare = bench.file(paste(kind, _REQUEST)), bench.file(paste(kind))
         found[f"paste-{kind}"] = beside_release(f"A pasted {kind}, under a request", under, 0.1)
-        found[f"paste-{kind}-bare"] = beside_release(f"A pasted {kind}, bare", bare, 0.1)
+        row = found[f"paste-{kind}-bare"] = beside_release(f"A pasted {kind}, bare", bare, 0.1)
+        found[f"paste-{kind}-floor"] = floor(row, bare)
     return found
 
 
@@ -191,6 +197,7 @@ def rows(bench: Bench) -> dict[str, Row]:
         "say-zh": Row("`say`, Chinese, 10 jobs", say(_CHINESE), *jionlp, 0.38),
         "say-workdays": Row("The same, on working days", say(_WORKDAYS), *jionlp, 0.38, 5),
         "say-lunar": Row("The same, on a lunar date", say(_LUNAR), *jionlp, 0.38, 5),
+        "say-zh-floor": Row("Only loading `say`'s libraries", bench.code(_LIBRARIES), *jionlp, None),
         "say-first": Row(
             "The first `say` after installing", bench.first_say, "A later one", bench.later_say, 2, 3
         ),

@@ -26,6 +26,14 @@ def cronpro(text: str, now: datetime) -> partial[object]:
     return partial(read, Utterance(text, now, str(now.tzinfo)))
 
 
+def grammar(text: str, now: datetime) -> partial[object]:
+    """cronpro's first steps alone: its clauses and frames."""
+    from cronpro.nlp.clauses.scan import Scanned
+    from cronpro.nlp.frames.matching import segments_of
+
+    return partial(lambda: segments_of(Scanned(text)))
+
+
 def recurrent(text: str, now: datetime) -> partial[object]:
     from recurrent.event_parser import RecurringEvent
 
@@ -45,7 +53,7 @@ def seconds(reader: str, case: dict[str, str]) -> float:
     parse = globals()[reader](case["text"], now)
     began = time.perf_counter()
     # The peers raise at words that they cannot read. That is their answer, and is timed as one.
-    with suppress(*([] if reader == "cronpro" else [Exception])):
+    with suppress(*([] if reader in ("cronpro", "grammar") else [Exception])):
         parse()
     return time.perf_counter() - began
 

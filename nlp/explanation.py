@@ -3,9 +3,8 @@
 from typing_extensions import TypedDict
 
 from cronpro.nlp import reader
-from cronpro.nlp.clauses.scan import Scanned
 from cronpro.nlp.frames.matching import segments_of
-from cronpro.nlp.pasted import material_in
+from cronpro.nlp.pasted import scanned_around_material
 from cronpro.nlp.reading import LONGEST_UTTERANCE, Utterance
 from cronpro.nlp.verdicts import Verdict
 
@@ -40,7 +39,7 @@ class Explanation(TypedDict):
 def explained(utterance: Utterance) -> Explanation:
     if len(utterance.text) > LONGEST_UTTERANCE:
         return Explanation(words=[], clauses=[], frames=[])
-    scanned = Scanned(utterance.text, pasted=material_in(utterance.text))
+    scanned = scanned_around_material(utterance.text)
     text, verdicts = scanned.original, reader.verdicts(utterance, scanned)
     words = [
         ExplainedWord(

@@ -16,7 +16,11 @@ _HEADING = re.compile(r"(?s).{1,500}?[:：][ \t]*\r?\n")
 _POSTSCRIPT = re.compile(r"\n\s*\n(?=[^\n]{1,200}\s*\Z)")
 
 
-def material_in(text: str) -> Extent | None:
+def scanned_around_material(text: str) -> Scanned:
+    return Scanned(text, pasted=_material_in(text))
+
+
+def _material_in(text: str) -> Extent | None:
     heading = _HEADING.match(text) if len(text) > _SHORTEST else None
     if heading is None or not _is_whole_request(heading[0]):
         return None

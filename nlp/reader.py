@@ -16,7 +16,7 @@ from cronpro.nlp.context import EXAMPLE, Context, Unsettled
 from cronpro.nlp.frames.jobs import proposals
 from cronpro.nlp.frames.matching import segments_of
 from cronpro.nlp.normalise import language_of
-from cronpro.nlp.pasted import material_in
+from cronpro.nlp.pasted import scanned_around_material
 from cronpro.nlp.reading import (
     LONGEST_UTTERANCE,
     Action,
@@ -86,7 +86,7 @@ def _reading(utterance: Utterance, prepare: Callable[[Scanned], Understand]) -> 
         check_length(utterance.text)
     except CronproError as error:
         return _refusal(error, utterance)
-    scanned = Scanned(utterance.text, pasted=material_in(utterance.text))
+    scanned = scanned_around_material(utterance.text)
     return _settled(utterance, scanned, prepare(scanned))[0]
 
 

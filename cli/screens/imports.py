@@ -52,8 +52,7 @@ def _job(screen: Screen, job: ImportedJob) -> None:
         else t("there already, and left as it is", "已存在，保持不变"),
     ]
     screen.gap()
-    # So that a long list starts at once, and is never in memory whole.
-    screen.flush()
+    screen.flush_if_long()
     jobs.title(screen, job["name"], job["kind"], *traits)
     rows: list[tuple[str, Span]] = [(t("When", "时间"), (job["description"], "bold"))]
     if job["next"]:

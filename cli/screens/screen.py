@@ -221,7 +221,8 @@ class Screen:
             for column, spans in zip(columns, _transposed(rows), strict=True):
                 column.hold(spans)
         fitted = [column.fitted() for column in progress.over(columns, progress.DRAWING)]
-        for row in progress.over(rows, progress.DRAWING):
+        for row in rows:
+            self.flush_if_long()
             line = list(map(getitem, fitted, row) if len(row) > 1 else map(_styled, row))
             while line and not (text := line[-1][0].rstrip(" ")):
                 line.pop()
@@ -229,18 +230,21 @@ class Screen:
                 line[-1] = (text, line[-1][1])
             self._lines.append(line)
 
+    def flush_if_long(self) -> None:
+        """So that a long list starts at once, and is never in memory whole."""
+        if len(self._lines) >= _LINES_AT_ONCE:
+            self.flush()
+
     def flush(self) -> None:
         if console := self._console:
             from rich.segment import Segment, Segments
             from rich.style import Style
 
-            # A screenful at a time, so that a long list starts at once.
-            for start in range(0, len(self._lines), _LINES_AT_ONCE):
-                segments = []
-                for line in self._lines[start : start + _LINES_AT_ONCE]:
-                    segments += [Segment(text, Style.parse(style) if style else None) for text, style in line]
-                    segments.append(Segment.line())
-                console.print(Segments(segments), crop=False)
+            segments = []
+            for line in self._lines:
+                segments += [Segment(text, Style.parse(style) if style else None) for text, style in line]
+                segments.append(Segment.line())
+            console.print(Segments(segments), crop=False)
         else:
             self._stream.writelines("".join([text for text, _ in line]) + "\n" for line in self._lines)
             self._stream.flush()

@@ -95,3 +95,9 @@ def test_a_long_list_is_one_json_object(tmp_path):
     (tmp_path / "crontab").write_text("".join(f"0 9 * * * echo 第{number}\n" for number in range(401)))
     piped("import", str(tmp_path / "crontab"), "--yes", "--timezone", "UTC")
     assert [job["task"] for job in piped("list")["jobs"]] == [f"echo 第{number}" for number in range(401)]
+
+
+def test_exit_handlers_run_and_what_they_print_arrives():
+    late = "import atexit; from cronpro.cli.main import main; code = main(); atexit.register(print, 'bye')"
+    result = python(f"{late}; raise SystemExit(code)", "show", "nothing", "--json")
+    assert (result.returncode, result.stdout.splitlines()[-1]) == (1, "bye")
