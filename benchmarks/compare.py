@@ -169,8 +169,12 @@ def parser_rows(bench: Bench) -> dict[str, Row]:
     for kind in ("email", "log"):
         under, bare = bench.file(paste(kind, _REQUEST)), bench.file(paste(kind))
         found[f"paste-{kind}"] = beside_release(f"A pasted {kind}, under a request", under, 0.1)
-        row = found[f"paste-{kind}-bare"] = beside_release(f"A pasted {kind}, bare", bare, 0.1)
-        found[f"paste-{kind}-floor"] = floor(row, bare)
+        found[f"paste-{kind}-bare"] = beside_release(f"A pasted {kind}, bare", bare, 0.1)
+    prose = bench.file(paste("prose"))
+    row = found["paste-prose"] = beside_release(
+        "The email's text alone, with no header or request", prose, 0.1
+    )
+    found["paste-prose-floor"] = floor(row, prose)
     return found
 
 

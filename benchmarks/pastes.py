@@ -9,6 +9,10 @@ _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday")
 
 def _email() -> Iterator[str]:
     yield "Subject: Notes from the planning call\n\nHello all,\n\n"
+    yield from _prose()
+
+
+def _prose() -> Iterator[str]:
     for number in count(1):
         yield (
             f"Item {number} was discussed on {_DAYS[number % 5]} at {number % 11 + 1}pm. The supplier expects"
@@ -23,8 +27,8 @@ def _log() -> Iterator[str]:
 
 
 def paste(kind: str, request: str = "") -> str:
-    """An `email` or a `log`, under a request or bare."""
-    text, pieces = request, {"email": _email, "log": _log}[kind]()
+    """An `email`, a `log` or `prose`, under a request or bare."""
+    text, pieces = request, {"email": _email, "log": _log, "prose": _prose}[kind]()
     while len(text) < _LENGTH:
         text += next(pieces)
     return text[:_LENGTH]

@@ -4,6 +4,7 @@ A clause that opens with a preposition or the like is marked INTRODUCED too.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from parsimonious.expressions import Expression
@@ -67,15 +68,20 @@ def _alternatives(rule: Expression, classes: Classes) -> list[Any]:
 class Scanned:
     """A text with its words and clauses. `found` has each clause by the index of its first word.
 
-    What is `pasted` counts as one word, as a quotation does.
+    Each stretch that is `pasted` counts as one word, as a quotation does.
     """
 
-    def __init__(self, original: str, language: Language | None = None, pasted: Extent | None = None) -> None:
+    def __init__(
+        self, original: str, language: Language | None = None, pasted: Sequence[Extent] = ()
+    ) -> None:
         self.original = original = valid(original)
-        start, end = pasted or (0, 0)
-        before, after = original[:start], original[end:]
-        self.language: Language = language or language_of(before + after)
-        plain = masked(normalised(before)) + MASK * (end - start) + masked(normalised(after))
+        edges = [0, *chain(*pasted), len(original)]
+        said = [original[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+        self.language: Language = language or language_of("".join(said))
+        masks = [MASK * (end - start) for start, end in pasted]
+        plain = "".join(
+            masked(normalised(part)) + mask for part, mask in zip(said, [*masks, ""], strict=True)
+        )
         chinese = has_chinese(plain)
         names = ["en"] * (has_latin(plain) or self.language == "en" or not chinese) + ["zh"] * (
             chinese or self.language == "zh"
