@@ -87,6 +87,9 @@ async def mcp() -> None:
         for action in ("snooze", "ack"):
             await use("manage", action=action, name="water-plants")
         await use("undo")
+        await use("manage", action="run", name="pills")
+        with timing("MCP `claim`, for a recipient"):
+            assert (await client.call_tool("claim", {"for": "ann"})).structured_content["runs"]
         await use("status")
 
 

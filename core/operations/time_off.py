@@ -55,7 +55,7 @@ class TimeOffTaken(TypedDict):
     """`job` is there if just one was named."""
 
     job: NotRequired[JobView]
-    jobs: list[JobView]
+    jobs: Sequence[JobView]
     time_off: TimeOff
     dry_run: bool
 

@@ -1,5 +1,7 @@
 """Locking another zone, and taking the jobs' clock times along."""
 
+from collections.abc import Sequence
+
 from cronpro.core import progress
 from cronpro.core.lifecycle import travel
 from cronpro.core.operations.configuration import Zone, lock_zone
@@ -11,7 +13,7 @@ from cronpro.core.schedule import zones
 class Travelled(Zone):
     """`jobs` were moved. Those that are in some other zone are `left`, by name, with that zone."""
 
-    jobs: list[JobView]
+    jobs: Sequence[JobView]
     left: dict[str, str]
 
 

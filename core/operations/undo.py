@@ -1,20 +1,18 @@
 """Taking back the latest change, and saying which that is."""
 
+from collections.abc import Sequence
 from typing import final
 
 from typing_extensions import TypedDict
 
-from cronpro.core import progress
 from cronpro.core.errors import Language, Text
 from cronpro.core.lifecycle import notices
 from cronpro.core.lifecycle.undo import TakenBack
 from cronpro.core.operations.engine import Engine
-from cronpro.core.operations.replies.jobs import PREVIEW_FIRES, JobView, Viewer
+from cronpro.core.operations.replies.jobs import JobView, Viewer
 from cronpro.core.operations.replies.times import Timestamp, iso
 from cronpro.core.store.undo_steps import Step
 
-# Past this many jobs, each comes with one fire.
-_LONG_LIST = 1_000
 _ANY_CHANGE = Text("the change to {}", "对 {} 的修改")
 _SUMMARIES = {
     "add": Text("adding {}", "添加 {}"),
@@ -42,7 +40,7 @@ class Undone(TypedDict):
     action: str
     made_at: Timestamp
     summary: str
-    jobs: list[JobView]
+    jobs: Sequence[JobView]
     unchanged: list[str]
 
 
@@ -65,12 +63,12 @@ def _summary(step: Step) -> Text:
 
 
 def _reply(viewer: Viewer, taken: TakenBack) -> Undone:
-    step, count = taken.step, 1 if len(taken.jobs) > _LONG_LIST else PREVIEW_FIRES
+    step = taken.step
     return {
         "step": step.id,
         "action": step.action,
         "made_at": iso(step.made_at, viewer.home),
         "summary": _summary(step).in_(viewer.language),
-        "jobs": [viewer.job(job, count) for job in progress.over(taken.jobs, progress.WORKING_OUT)],
+        "jobs": viewer.many(taken.jobs),
         "unchanged": taken.too_late,
     }

@@ -69,7 +69,7 @@ def carried_out(draft: Draft, engine: Engine) -> Created | ChangesMade:
     else:
         time_off = _time_off(draft, engine)
         jobs = engine.change(*draft.changes, once=once)
-        reply = changes_made(draft.intent, draft.language, list(map(viewer.job, jobs)))
+        reply = changes_made(draft.intent, draft.language, viewer.many(jobs))
         if time_off:
             reply["time_off"] = time_off
     Drafts(engine.folder).discard(once)

@@ -1,6 +1,6 @@
 """What words can come to: something done, an answer, a draft that waits, or a refusal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, NotRequired, final
 
 from typing_extensions import TypedDict
@@ -120,7 +120,7 @@ class Created(Settled):
 class ChangesMade(Settled):
     """`job` is the only one of `jobs`, if there is only one."""
 
-    jobs: list[JobView]
+    jobs: Sequence[JobView]
     job: JobView | None
     time_off: NotRequired[TimeOff]
     undo: NotRequired[Undone]
@@ -172,7 +172,7 @@ def settled(intent: Intent, language: Language) -> Settled:
     return {"status": "ok", "intent": intent, "language": language}
 
 
-def changes_made(intent: Intent, language: Language, jobs: list[JobView]) -> ChangesMade:
+def changes_made(intent: Intent, language: Language, jobs: Sequence[JobView]) -> ChangesMade:
     only = jobs[0] if len(jobs) == 1 else None
     return {"status": "ok", "intent": intent, "language": language, "jobs": jobs, "job": only}
 

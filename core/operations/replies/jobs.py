@@ -1,15 +1,16 @@
 """Jobs in replies."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, Literal, NamedTuple, NotRequired, TypeGuard
 
 from typing_extensions import TypedDict
 
-from cronpro.core import progress
 from cronpro.core.errors import Language
 from cronpro.core.jobs import agenda, irregular
 from cronpro.core.jobs.model import Job, JobSpec, Kind, LastRun, PauseReason, Policy, State, Status
+from cronpro.core.operations.replies.lazy import LazyList
 from cronpro.core.operations.replies.recipients import Addressed
 from cronpro.core.operations.replies.runs import OpenRunView, open_run_view, success_rate
 from cronpro.core.operations.replies.times import Timestamp, iso
@@ -202,10 +203,11 @@ class Viewer(NamedTuple):
             "policy": job.policy,
         }
 
-    def many(self, jobs: Sequence[Job]) -> list[JobView]:
+    def many(self, jobs: Sequence[Job]) -> Sequence[JobView]:
+        """A screen that only counts them pays for none."""
         long = len(jobs) > LONG_LIST
-        shown = progress.over(jobs, progress.WORKING_OUT)
-        return [self.job(job, 1 if long else PREVIEW_FIRES, brief=long) for job in shown]
+        view = partial(self.job, count=1 if long else PREVIEW_FIRES, brief=long)
+        return LazyList(lambda batch: list(map(view, batch)), jobs)
 
     def saved(self, job: Job, created: bool) -> SavedJob:
         return {**self.job(job), "created": created}
