@@ -60,7 +60,9 @@ _CHANGING = (
 _FEATURES = (
     ("`undo`", "undo"),
     ("`pause --all`, for a week ahead", f"pause --all --from {_IN_A_WEEK} --until {_IN_TWO_WEEKS}"),
-    ("`undo` of that", "undo"),
+    ("`say`, about all of those", "say resume them --yes"),
+    (None, "undo"),
+    ("`undo` of that pause", "undo"),
     (None, "add --name gated --time 09:30 --exec date --only-if true"),
     (None, "run gated"),
     ("`tick`, with a gate and its command", "tick"),

@@ -4,7 +4,7 @@ import os
 import re
 from bisect import bisect_left
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
-from functools import cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from cronpro.core.errors import CronproError, Text
@@ -101,12 +101,17 @@ US_ZONES = {
 }
 
 
-def _unknown(name: str) -> CronproError:
+@lru_cache(maxsize=64)  # It is slow, and a store may have thousands of jobs in one unknown zone.
+def _nearest(name: str) -> str:
     from difflib import get_close_matches
 
     spellings = {place.replace(" ", "_"): name for place, name in _places().items()} | _spellings()
     close = get_close_matches(name.lower().replace(" ", "_")[:60], spellings, n=5, cutoff=0.75)
-    nearest = ", ".join(list(dict.fromkeys(spellings[key] for key in close))[:3])
+    return ", ".join(list(dict.fromkeys(spellings[key] for key in close))[:3])
+
+
+def _unknown(name: str) -> CronproError:
+    nearest = _nearest(name)
     hint = (
         Text(f"Did you mean {nearest}?", f"是不是 {nearest}？")
         if nearest

@@ -59,7 +59,7 @@ def _last_spoken_of(command: Command, jobs: list[KnownJob], context: Context) ->
         return [job for job in jobs if job.fired_last and command.only_delays]
     since = max(job.shown_at or 0 for job in shown)
     fired = [job for job in jobs if has_just_fired(job, context) and (job.fired_at or 0) > since]
-    return shown + [job for job in fired if job not in shown]
+    return list({job.name: job for job in shown + fired}.values())
 
 
 def _fired(command: Command, jobs: Sequence[KnownJob], context: Context) -> list[KnownJob]:

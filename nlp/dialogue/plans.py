@@ -26,6 +26,7 @@ class Plan:
     def __init__(self, draft: Draft, engine: Engine) -> None:
         self._draft, self._engine = draft, engine
         self.ids: dict[str, str] = {}
+        self._shown_ids = set(draft.shown.job_ids)
         self.reading = self._first_reading()
         self.corrected = 0
         texts = [draft.utterance.text]
@@ -81,7 +82,7 @@ class Plan:
             waiting=pending_runs.first_fire(job, draft.utterance.now.timestamp()),
             pending=partial(_pending, job) if job.state == "active" else None,
             has_pause_ahead=bool(job.pauses),
-            shown_at=draft.shown.at if job.id in draft.shown.job_ids else None,
+            shown_at=draft.shown.at if job.id in self._shown_ids else None,
             meant=job.id == draft.meant,
         )
 
