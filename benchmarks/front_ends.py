@@ -87,9 +87,11 @@ async def mcp() -> None:
         for action in ("snooze", "ack"):
             await use("manage", action=action, name="water-plants")
         await use("undo")
-        await use("manage", action="run", name="pills")
+        for_bob = {"for": "bob"}
+        await client.call_tool("add", {"task": "stretch", "name": "stretch", "schedule": daily, **for_bob})
+        await client.call_tool("manage", {"action": "run", "name": "stretch", **for_bob})
         with timing("MCP `claim`, for a recipient"):
-            assert (await client.call_tool("claim", {"for": "ann"})).structured_content["runs"]
+            assert (await client.call_tool("claim", for_bob)).structured_content["runs"]
         await use("status")
 
 

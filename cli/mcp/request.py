@@ -1,13 +1,18 @@
 """One call of a tool."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from cronpro.cli.mcp.guard import TextOnlyEngine
 from cronpro.core.errors import Language
 from cronpro.core.operations.configuration import usual_language
+from cronpro.core.store.store import Store
 
 if TYPE_CHECKING:
     from cronpro.nlp.dialogue.conversation import Dialogue
+
+# Calls share it, so that jobs.json is parsed again only when it has changed.
+_store_in = cache(Store)
 
 
 class Request:
@@ -15,6 +20,7 @@ class Request:
 
     def __init__(self) -> None:
         self.engine = TextOnlyEngine()
+        self.engine.store = _store_in(self.engine.folder)
         self._dialogue: Dialogue | None = None
 
     @property
