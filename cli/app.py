@@ -86,7 +86,7 @@ def _command(call: Call, name: str, rest: list[str]) -> int:
     reply = finished(outcome, call.engine.take_notices() if call.uses_store else (), call.language)
     try:
         output.print_json(reply) if call.as_json else _draw(call, name, reply)
-    except OSError:
+    except (OSError, KeyboardInterrupt):
         _rescue_notices(call, reply)
         raise
     if call.exit_status:

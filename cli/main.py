@@ -48,7 +48,8 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _leave(codes: list[int]) -> None:
-    """Python would go on to free those objects one by one, which takes longer than most commands' work."""
-    for code in codes:
+    """Python would go on to free every object in turn, which takes longer than most commands' own work."""
+    # A crash leaves no code, and exits in the usual way.
+    if codes:
         streams.drop_unwritten()
-        os._exit(code)
+        os._exit(codes[0])

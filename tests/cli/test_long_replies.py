@@ -3,7 +3,7 @@
 import pytest
 
 import cronpro as package
-from cronpro.core.operations.replies.lazy import BATCH
+from cronpro.core.operations.replies.lazy import BATCH, LazyList
 
 COUNT = 2 * BATCH + 1
 TASKS = [f"echo 第{number}行" for number in range(COUNT)]
@@ -35,3 +35,15 @@ def test_a_list_has_every_job_by_its_next_run(cronpro, crontab):
     assert [job["task"] for job in cronpro("list")["jobs"]] == TASKS
     assert [job.task for job in package.Scheduler().jobs()] == TASKS
     assert [job.task for job in package.Scheduler().say("list my jobs").jobs] == TASKS
+
+
+def test_interrupting_a_list_loses_no_notice(cronpro, monkeypatch):
+    cronpro.add("sync", "--every 1h --max-retries 0")
+    cronpro("run sync")
+    package.Scheduler().fail(cronpro.claim_one()["id"], "no network")
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(LazyList, "__getitem__", interrupt)
+    assert "no network" in cronpro.text("list", exits=130)
