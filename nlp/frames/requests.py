@@ -4,7 +4,18 @@ from dataclasses import dataclass, field
 
 from cronpro.core.errors import Text
 from cronpro.nlp.clauses.scan import Scanned
-from cronpro.nlp.clauses.values import TIMING, Clauses, Clock, Dates, Lead, OpenEnd, SameDay, SameTime, Vague
+from cronpro.nlp.clauses.values import (
+    ANCHORS,
+    TIMING,
+    Clauses,
+    Clock,
+    Dates,
+    Lead,
+    OpenEnd,
+    SameDay,
+    SameTime,
+    Vague,
+)
 from cronpro.nlp.context import Context
 from cronpro.nlp.frames import fit, sentences
 from cronpro.nlp.frames.regrouping import MOST_JOBS, is_chosen_as_job, regrouped
@@ -41,7 +52,7 @@ def requests_in(segments: list[Segment], scanned: Scanned, context: Context) -> 
         return []
     head = _first_head(segments, context)
     if head is None:
-        head = max(segments, key=lambda segment: (rank(segment), bool(segment.asks)))
+        head = max(segments, key=lambda each: (rank(each), bool(each.asks), each.clauses().has(*ANCHORS)))
         return [_first_request(head, [segment for segment in segments if segment is not head])]
     at = segments.index(head)
     requests = [_first_request(head, segments[:at])]
