@@ -50,7 +50,7 @@ def _answered(call: Call, dialogue: "Dialogue", reply: Pending, yes: bool) -> Di
     while (typed := _typed(screens.prompt(screen, reply))) is not None:
         word = names.folded(typed)
         if reply["status"] == "confirm":
-            if is_yes(word) or (not word and reply["intent"] not in screens.NO_BY_DEFAULT):
+            if is_yes(typed) or (not word and reply["intent"] not in screens.NO_BY_DEFAULT):
                 return dialogue.confirm(draft)
             if not word:
                 return None

@@ -104,18 +104,14 @@ def _summed(parts: Iterable[Tally]) -> Tally:
     return Tally(sum(part.count for part in found), found[0].first, found[-1].last)
 
 
-def _tally(every: Iterable[range], until: float) -> Tally:
-    return _summed(Tally(len(span), span.start, span[-1]) for span in instants.up_to(every, until))
-
-
 def planned_tally(job: Job, after: float, until: float) -> Tally:
     """The unhandled fires in a stretch of time, whether or not they are to run."""
-    return _tally(_planned(job, after), until)
+    return fires.tally_of(_planned(job, after), until)
 
 
 def unhandled(job: Job, until: float) -> Tally:
     """The unhandled fires up to a moment that were meant to run."""
-    return _tally(spans(job, job.cursor), until)
+    return fires.tally_of(spans(job, job.cursor), until)
 
 
 def skipped(job: Job, until: float) -> Tally:
@@ -125,7 +121,9 @@ def skipped(job: Job, until: float) -> Tally:
 
 def paused(job: Job, until: float) -> Tally:
     """The unhandled fires up to a moment that a pause takes in, though the job is not in it."""
-    return _summed(_tally(_unskipped(job, each.start - 1), min(each.stop - 1, until)) for each in job.pauses)
+    return _summed(
+        fires.tally_of(_unskipped(job, each.start - 1), min(each.stop - 1, until)) for each in job.pauses
+    )
 
 
 def duplicate_key(spec: JobSpec) -> str:

@@ -17,7 +17,7 @@ def perform(
 ) -> Outcome:
     assert job.run
     try:
-        command, printed = _command(folder, job, handler), _printed_path(folder, job)
+        command, printed = _command(folder, job, handler)
     except CronproError as error:
         return Outcome(False, error.message.in_(language))
     outcome = commands.run(folder, job, command, printed, language, stopping, echo)
@@ -27,23 +27,17 @@ def perform(
     return outcome if job.exec else outcome._replace(result=results.printed(folder, job.id, "reply"))
 
 
-def _command(folder: str, job: Job, handler: str | None) -> Exec:
+def _command(folder: str, job: Job, handler: str | None) -> tuple[Exec, str | None]:
+    """With the file that keeps what a gate or the handler prints apart from its chatter on standard error."""
     assert job.run
     if job.run.gating and job.only_if:
-        command = job.only_if
+        command, printed = job.only_if, results.lay_out(folder, job.id, "context")
     elif job.exec:
-        command = job.exec
+        command, printed = job.exec, None
     else:
         command = Exec.model_construct(command=handler, folder=os.path.expanduser("~"), stdin=f"{job.task}\n")
-    return command.model_copy(update={"environment": command.environment | _variables(folder, job)})
-
-
-def _printed_path(folder: str, job: Job) -> str | None:
-    """What a gate or the handler prints is kept apart from its chatter on standard error."""
-    assert job.run
-    if job.run.gating:
-        return results.lay_out(folder, job.id, "context")
-    return None if job.exec else results.lay_out(folder, job.id, "reply")
+        printed = results.lay_out(folder, job.id, "reply")
+    return command.model_copy(update={"environment": command.environment | _variables(folder, job)}), printed
 
 
 def _variables(folder: str, job: Job) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Fire times: one pure function of a schedule and an instant, used both to preview and to fire."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, date, datetime, tzinfo
 from functools import lru_cache
 from itertools import chain, islice
@@ -67,8 +67,12 @@ def upcoming(schedule: Schedule, after: datetime, count: int) -> list[datetime]:
 
 def tally(schedule: Schedule, after: float, through: float) -> Tally:
     """How many fires lie in a stretch of time, without visiting each."""
+    return tally_of(spans(schedule, after), through)
+
+
+def tally_of(every: Iterable[range], through: float) -> Tally:
     count, first, last = 0, None, None
-    for part in instants.up_to(spans(schedule, after), floor(through)):
+    for part in instants.up_to(every, through):
         count, first, last = count + len(part), part.start if first is None else first, part[-1]
     return Tally(count, first, last)
 
@@ -119,11 +123,11 @@ def _day_by_day(
     # A day's fires may run on into the next day, so start one day back and hold what runs over.
     first = max(datetime.fromtimestamp(since, tz).date() - days.ONE_DAY, schedule.first_day or date.min)
     last = min(datetime.fromtimestamp(until, tz).date(), schedule.last_day or date.max)
-    exceptions, held = schedule.exceptions, list[range]()
+    held: list[range] = []
     while first <= last:
         stop, fired = min(days.horizon(first), last), False
         for day in source(first, stop):
-            today = _kept(on_day, day, exceptions, tz) if exceptions else on_day(day)
+            today = _kept(on_day, day, schedule.exceptions, tz) if schedule.exceptions else on_day(day)
             if held:
                 today = list(instants.merged([iter(held), iter(today)]))
                 held = []

@@ -59,6 +59,7 @@ class Header(MutableModel):
     revision: int = 0
     written_at: Moment = 0
     sequence: int = 0
+    # pydantic copies a default. With `default_factory=list` it would spend 2 ms on the signature of `list`.
     journal: list[JournalEntry] = Field(default=[])
     notices: list[Notice] = Field(default=[])
     receipts: dict[str, Receipt] = Field(default_factory=dict)

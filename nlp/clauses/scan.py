@@ -97,7 +97,11 @@ class Scanned:
     def match(self, rule: str, at: int, language: str | None = None) -> Node | None:
         language = language or self.language
         grammar = self._grammars.get(language)
-        return grammar and self._matched(grammar.rules[rule], at, language)
+        if grammar is None:
+            return None
+        expression: Any = grammar.rules[rule]
+        node: Node | None = expression.match_core(self.words, at, self._memos[language], None)
+        return node
 
     def matches(self, rule: str, at: int) -> Iterator[Node]:
         """The match of each of a rule's alternatives, in order."""
@@ -111,10 +115,6 @@ class Scanned:
 
     def values_of(self, node: Node) -> list[object]:
         return [clause.value for clause in built(node, self.words)]
-
-    def _matched(self, expression: Any, at: int, language: str) -> Node | None:
-        node: Node | None = expression.match_core(self.words, at, self._memos[language], None)
-        return node
 
     def _forget_matches(self) -> None:
         self._memos = {name: Memo(self.words, grammar.bits) for name, grammar in self._grammars.items()}

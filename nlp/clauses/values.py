@@ -271,6 +271,7 @@ def _merged(parts: Iterable[Dates], extent: Extent) -> Dates:
     """Lists add up. Of any other field, the last that was said counts."""
     fields: dict[str, Any] = {}
     for part in parts:
+        # The fields that are not at their default, which is the very object that NO_DATES has.
         said = dict(compress(zip(Dates._fields, part, strict=True), map(is_not, part, NO_DATES)))
         if fields.get("weekend") and set() < set(part.weekdays) < set(fields.get("weekdays", ())):
             said["weekend"] = False  # "This weekend, on Saturday"
